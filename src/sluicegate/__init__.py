@@ -1,0 +1,1 @@
+"""A policy and security gateway for AI agents that use MCP servers."""

@@ -1,0 +1,1 @@
+"""Tool definitions: names, schemas, TypeScript and search. Private."""

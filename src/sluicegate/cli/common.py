@@ -1,0 +1,90 @@
+"""What all commands share.
+
+Modules in this package import the rest of Sluicegate inside their functions, so that `--help`
+is instant.
+"""
+
+import sys
+from collections.abc import Coroutine, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+if TYPE_CHECKING:
+    from sluicegate.config import Config
+    from sluicegate.core.model import Principal
+
+T = TypeVar("T")
+
+DEFAULT_CONFIG = Path("sluicegate.toml")
+DEFAULT_PRINCIPAL = "local"
+
+ConfigOption = Annotated[
+    Path,
+    typer.Option(
+        "--config", "-c", metavar="FILE", envvar="SLUICEGATE_CONFIG", help="The configuration."
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsOption = Annotated[str, typer.Option("--as", metavar="PRINCIPAL", help="Act as this principal.")]
+RoleOption = Annotated[
+    list[str] | None, typer.Option("--role", metavar="ROLE", help="A role of that principal.")
+]
+
+
+def load(path: Path) -> "Config":
+    from sluicegate.config import load_config
+
+    return load_config(path)
+
+
+def run_async(work: Coroutine[Any, Any, T]) -> T:
+    import uvloop
+
+    return uvloop.run(work)
+
+
+def operator(name: str = DEFAULT_PRINCIPAL, roles: Sequence[str] | None = None) -> "Principal":
+    """The CLI acts with its user's file access, so the name proves nothing: the OS user is kept."""
+    import os
+    import pwd
+
+    from sluicegate.core import scopes
+    from sluicegate.core.model import Principal
+
+    try:
+        user = pwd.getpwuid(os.getuid()).pw_name
+    except KeyError:
+        user = str(os.getuid())
+    granted = (scopes.EXECUTE, scopes.ALL_TOOLS, scopes.AUDIT_READ)
+    return Principal(name, tuple(roles or ()), granted, authenticated_by=f"cli:{user}")
+
+
+def print_json(value: Any) -> None:
+    from sluicegate.core import exact
+
+    sys.stdout.flush()
+    sys.stdout.buffer.write(exact.dumps(value) + b"\n")
+
+
+_CONTROLS = {
+    code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0)) if code not in b"\n\t"
+}
+
+
+def printable(text: object) -> str:
+    """Text from scripts and upstreams, with no way to steer the terminal."""
+    return "" if text is None else str(text).translate(_CONTROLS)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    columns = [Column(heading, overflow="fold") for heading in headings]
+    table = Table(*columns, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 1000).print(table)

@@ -1,0 +1,54 @@
+"""The list of commands, and their exit codes: 0 success, 1 the job failed, 2 bad usage or config."""
+
+import sys
+
+import typer
+
+from sluicegate.cli import (
+    approvals,
+    audit,
+    check,
+    client,
+    console,
+    demo,
+    doctor,
+    fetch,
+    init,
+    keys,
+    mask,
+    policy,
+    run,
+    runner,
+    serve,
+    skill,
+    tools,
+    workspace,
+)
+from sluicegate.cli.common import printable
+
+app = typer.Typer(
+    help="A policy and security gateway for AI agents that use MCP servers.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+# Each module has an `app`: one without a name adds its commands here, one with a name is a group.
+for module in (
+    *(demo, init, doctor, fetch, run, check, serve, runner, console, mask),
+    *(tools, skill, workspace, policy, approvals, audit, client, keys),
+):
+    app.add_typer(module.app)
+
+
+def main() -> None:
+    try:
+        app(prog_name="sluicegate")
+    except Exception as error:
+        from sluicegate.core.errors import ConfigError, GatewayError
+
+        if not isinstance(error, ConfigError | GatewayError):
+            raise
+        print(f"error: {printable(error)}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, ConfigError) else 1)

@@ -1,0 +1,105 @@
+"""`sluicegate.toml`. Each part defines its own section in its `settings` module."""
+
+import os
+import re
+import tomllib
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import AfterValidator, Field, SecretStr, ValidationError, field_validator
+
+from sluicegate.audit.settings import AuditSettings
+from sluicegate.auth.settings import AuthSettings
+from sluicegate.core.errors import ConfigError
+from sluicegate.core.listeners import ServerSettings
+from sluicegate.core.settings import ConfigPath, Settings, explain, read_text
+from sluicegate.execution.settings import LimitSettings, WorkspaceSettings
+from sluicegate.interceptors.settings import InterceptorSettings
+from sluicegate.masking.settings import MaskingSettings
+from sluicegate.policy.settings import OpaSettings, PolicySettings
+from sluicegate.sandbox.settings import SandboxSettings
+from sluicegate.upstream.settings import ServiceSettings
+
+if TYPE_CHECKING:
+    from sluicegate.store.state import State
+
+_VARIABLE = re.compile(r"\$(\$?)\{([A-Za-z_][A-Za-z0-9_]*)\}")
+
+
+def _service_name(name: str) -> str:
+    # No dots: "service.tool" is split at the first one.
+    if not re.fullmatch(r"\w[\w-]{0,63}", name):
+        raise ValueError("a service's name is up to 64 letters, digits, '_' and '-'.")
+    return name
+
+
+class Config(Settings):
+    policy_dir: ConfigPath = Field(default=Path("policy"), validate_default=True)
+    state_dir: ConfigPath = Field(default=Path(".sluicegate"), validate_default=True)
+    keys_dir: ConfigPath | None = None
+    database_url: SecretStr | None = None
+
+    server: ServerSettings = Field(default_factory=ServerSettings)
+    auth: AuthSettings = Field(default_factory=AuthSettings)
+    sandbox: SandboxSettings = Field(default_factory=SandboxSettings)
+    limits: LimitSettings = Field(default_factory=LimitSettings)
+    workspace: WorkspaceSettings = Field(default_factory=WorkspaceSettings)
+    opa: OpaSettings = Field(default_factory=OpaSettings)
+    policy: PolicySettings = Field(default_factory=PolicySettings)
+    masking: MaskingSettings = Field(default_factory=MaskingSettings)
+    audit: AuditSettings = Field(default_factory=AuditSettings)
+    interceptors: tuple[InterceptorSettings, ...] = ()
+    services: dict[Annotated[str, AfterValidator(_service_name)], ServiceSettings] = {}
+
+    @field_validator("services")
+    @classmethod
+    def _distinct(cls, services: dict[str, ServiceSettings]) -> dict[str, ServiceSettings]:
+        seen: dict[str, str] = {}
+        for name in services:
+            if (other := seen.setdefault(name.casefold(), name)) != name:
+                raise ValueError(
+                    f"{other!r} and {name!r} differ only in case, which policies ignore. Rename one."
+                )
+        return services
+
+    def state(self, *, read_only: bool = False) -> "AbstractContextManager[State]":
+        from sluicegate.store.state import open_state  # SQLAlchemy is slow to import
+
+        url = self.database_url.get_secret_value() if self.database_url else None
+        return open_state(self.state_dir, url, self.keys_dir, read_only=read_only)
+
+
+def load_config(path: Path) -> Config:
+    if not path.exists():
+        raise ConfigError(
+            f"{path}: no such file. Write one with `sluicegate init`, or pass --config."
+        )
+    try:
+        table = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise ConfigError(f"{path}: not valid TOML: {error}.") from None
+    try:
+        return Config.model_validate(
+            _expand(table, f"{path}: "), context={"base": path.absolute().parent}
+        )
+    except ValidationError as error:
+        raise explain(path, error) from None
+
+
+def _expand(value: Any, place: str) -> Any:
+    """Fill in `${VAR}` after parsing, so that a value can never add keys. `$${VAR}` stays text."""
+    if isinstance(value, dict):
+        return {key: _expand(item, f"{place}{key}.") for key, item in value.items()}
+    if isinstance(value, list):
+        return [_expand(item, f"{place}{index}.") for index, item in enumerate(value)]
+
+    def lookup(match: re.Match[str]) -> str:
+        escaped, name = match.groups()
+        if escaped:
+            return match[0][1:]
+        if name not in os.environ:
+            raise ConfigError(f"{place[:-1]}: the variable {name} is not set. Export it first.")
+        return os.environ[name]
+
+    return _VARIABLE.sub(lookup, value) if isinstance(value, str) else value

@@ -1,0 +1,65 @@
+"""Child processes that never outlive the gateway, even after `kill -9`.
+
+Each child leads a process group, so its own children end with it. PR_SET_PDEATHSIG would miss
+those, which is why a small reaper process watches instead.
+"""
+
+import asyncio
+import contextlib
+import functools
+import os
+import signal
+import sys
+from asyncio.subprocess import Process
+from pathlib import Path
+from typing import Any
+
+
+@functools.cache
+def _reaper() -> int:
+    """Start the reaper, and return the pipe to it."""
+    reading, writing = os.pipe()
+    os.posix_spawn(
+        sys.executable,
+        [sys.executable, "-I", "-S", str(Path(__file__).with_name("_reaper.py"))],
+        {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ},
+        file_actions=[
+            (os.POSIX_SPAWN_DUP2, reading, 0),
+            (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+            (os.POSIX_SPAWN_DUP2, 1, 2),
+        ],
+        setsid=True,
+    )
+    os.close(reading)
+    return writing
+
+
+def _tell_reaper(line: str) -> None:
+    # Someone may have killed the reaper; an orderly shutdown still ends every child.
+    with contextlib.suppress(BrokenPipeError):
+        os.write(_reaper(), f"{line}\n".encode())
+
+
+async def spawn(*argv: str | Path, **options: Any) -> Process:
+    """Like `asyncio.create_subprocess_exec`. Pair it with `stop`, even if the child exits."""
+    child = await asyncio.create_subprocess_exec(*argv, start_new_session=True, **options)
+    _tell_reaper(f"+{child.pid}")
+    return child
+
+
+def _signal_group(child: Process, number: signal.Signals) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, number)
+
+
+async def stop(child: Process, grace_seconds: float = 0) -> None:
+    """End the child and its process group, asking first if there is a grace period."""
+    try:
+        if grace_seconds and child.returncode is None:
+            _signal_group(child, signal.SIGTERM)
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(child.wait(), grace_seconds)
+    finally:
+        _signal_group(child, signal.SIGKILL)
+        _tell_reaper(f"-{child.pid}")
+    await child.wait()

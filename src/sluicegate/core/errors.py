@@ -1,0 +1,98 @@
+"""Errors with a stable code, written for a person and a model alike."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Literal, Self
+
+from sluicegate.core.exact import Json
+
+Executed = Literal["yes", "no", "unknown"]
+
+
+class Code(StrEnum):
+    VALIDATION_FAILED = "VALIDATION_FAILED"
+    UNAUTHENTICATED = "UNAUTHENTICATED"
+    POLICY_DENIED = "POLICY_DENIED"
+    APPROVAL_REQUIRED = "APPROVAL_REQUIRED"
+    NOT_FOUND = "NOT_FOUND"
+    TOOL_ERROR = "TOOL_ERROR"
+    RATE_LIMITED = "RATE_LIMITED"
+    NETWORK_ERROR = "NETWORK_ERROR"
+    SYNTAX_ERROR = "SYNTAX_ERROR"
+    SCRIPT_REJECTED = "SCRIPT_REJECTED"
+    SCRIPT_ERROR = "SCRIPT_ERROR"
+    TIMEOUT = "TIMEOUT"
+    CANCELLED = "CANCELLED"
+    LIMIT_EXCEEDED = "LIMIT_EXCEEDED"
+    UNFILTERABLE_RESULT = "UNFILTERABLE_RESULT"
+    POLICY_UNAVAILABLE = "POLICY_UNAVAILABLE"
+    AUDIT_UNAVAILABLE = "AUDIT_UNAVAILABLE"
+    SANDBOX_UNAVAILABLE = "SANDBOX_UNAVAILABLE"
+    INTERNAL_ERROR = "INTERNAL_ERROR"
+
+
+_STATUS = {
+    Code.VALIDATION_FAILED: 400,
+    Code.UNAUTHENTICATED: 401,
+    Code.POLICY_DENIED: 403,
+    Code.APPROVAL_REQUIRED: 403,
+    Code.NOT_FOUND: 404,
+    Code.TOOL_ERROR: 422,
+    Code.RATE_LIMITED: 429,
+    Code.NETWORK_ERROR: 502,
+    Code.SYNTAX_ERROR: 400,
+    Code.SCRIPT_REJECTED: 400,
+    Code.SCRIPT_ERROR: 422,
+    Code.TIMEOUT: 408,
+    Code.CANCELLED: 499,
+    Code.LIMIT_EXCEEDED: 413,
+    Code.UNFILTERABLE_RESULT: 502,
+    Code.POLICY_UNAVAILABLE: 503,
+    Code.AUDIT_UNAVAILABLE: 503,
+    Code.SANDBOX_UNAVAILABLE: 503,
+    Code.INTERNAL_ERROR: 500,
+}
+
+
+class GatewayError(Exception):
+    """A refusal or failure that the caller is told about."""
+
+    def __init__(
+        self,
+        code: Code,
+        message: str,
+        *,
+        status: int | None = None,
+        details: Mapping[str, Json] | None = None,
+        retryable: bool = False,
+        executed: Executed = "no",
+    ) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.status = status or _STATUS[code]
+        self.details = dict(details or {})
+        self.retryable = retryable
+        self.executed = executed
+
+    def to_json(self) -> dict[str, Json]:
+        return {
+            "code": self.code.value,
+            "status": self.status,
+            "message": self.message,
+            "details": self.details,
+            "retryable": self.retryable,
+            "executed": self.executed,
+        }
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Json]) -> Self:
+        """The inverse of `to_json`."""
+        return cls(**{**fields, "code": Code(fields["code"])})
+
+    def replace(self, **changes: Json) -> Self:
+        return self.from_json(self.to_json() | changes)
+
+
+class ConfigError(Exception):
+    """Something that the operator must fix. The message names the file, the place and the fix."""

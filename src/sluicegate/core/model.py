@@ -1,0 +1,208 @@
+"""The values that pass between parts."""
+
+import time
+import uuid
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sluicegate.core.errors import GatewayError
+from sluicegate.core.exact import Json
+from sluicegate.core.settings import Settings
+
+Outcome = Literal["ok", "denied", "failed", "withheld", "unknown"]
+
+
+def new_id() -> str:
+    return str(uuid.uuid4())
+
+
+@dataclass(frozen=True, slots=True)
+class Principal:
+    """Who is asking, and how we know."""
+
+    id: str
+    roles: tuple[str, ...] = ()
+    scopes: tuple[str, ...] = ()
+    # Such as "cli:alice" (an OS user), "client_credentials" or "oidc:<issuer>".
+    authenticated_by: str = ""
+    client_id: str | None = None
+    token_id: str | None = None
+    expires_at: float | None = None
+
+
+class Binding(Settings):
+    """What the operator says about one tool, under `[services.NAME.tools.TOOL]`."""
+
+    resource: str | None = None  # may hold {argument} slots; by default the service's name
+    action: str | None = None  # by default the tool's name
+    rows: str | None = None  # dotted path to the rows; "." when the result is itself one row
+    keep: tuple[str, ...] = ()  # keys beside the rows that survive a field mask
+    cursor: tuple[str, ...] = ()  # the same, but dropped from a page that was cut
+    safe_to_repeat: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    service: str
+    name: str  # exactly as the upstream spells it
+    description: str = ""
+    input_schema: Mapping[str, Json] = field(default_factory=dict)
+    output_schema: Mapping[str, Json] | None = None
+    binding: Binding = field(default_factory=Binding)
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.service}.{self.name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something the caller must know about a result, kept outside the data."""
+
+    kind: str
+    message: str
+
+    def to_json(self) -> dict[str, Json]:
+        return {"kind": self.kind, "message": self.message}
+
+
+@dataclass(slots=True)
+class Execution:
+    """One script or one direct call, and what has happened in it so far."""
+
+    principal: Principal
+    kind: Literal["script", "direct"]
+    id: str = field(default_factory=new_id)
+    started: float = field(default_factory=time.time)
+    notices: dict[Notice, None] = field(default_factory=dict)  # an ordered set
+    labels: set[str] = field(default_factory=set)
+    resources: set[str] = field(default_factory=set)
+    calls: Counter[tuple[str, Outcome]] = field(default_factory=Counter)  # by tool and outcome
+    rows: Counter[str] = field(default_factory=Counter)  # released, by budget
+
+    def notify(self, *notices: Notice) -> None:
+        self.notices.update(dict.fromkeys(notices))
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A call as the caller made it. `name` and `arguments` are not yet trusted."""
+
+    execution: Execution
+    name: str  # "service.tool"
+    arguments: Json
+    token: str | None = None  # the execution token; required of a script
+
+
+@dataclass(frozen=True, slots=True)
+class Reveal:
+    """A placeholder that was turned back into its value for the upstream."""
+
+    argument: str
+    entity: str
+    placeholder: str
+    value: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """An authenticated request for a tool that exists."""
+
+    id: str
+    execution: Execution
+    principal: Principal  # with the scopes of the token that made this call
+    tool: Tool
+    arguments: Json = field(repr=False)
+    reveals: tuple[Reveal, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    policy: str
+    kind: Literal["calls_per_minute", "rows_per_execution", "rows_per_day"]
+    limit: int
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What policy says about one call. It starts as a denial."""
+
+    allow: bool = False
+    reason: str = ""
+    policies: tuple[str, ...] = ()
+    revision: str = ""
+    resource: str = ""
+    action: str = ""
+    # Grants
+    field_mask: tuple[str, ...] | None = None
+    row_limit: int | None = None
+    pii: Mapping[str, str] = field(default_factory=dict)  # entity, or "*", to treatment
+    reveal: tuple[str, ...] = ()  # argument paths in which placeholders are restored
+    pass_placeholders: tuple[str, ...] = ()  # argument paths in which they go on as text
+    allow_binary: bool = False
+    # Guards
+    labels: tuple[str, ...] = ()
+    require_approval: bool = False
+    budgets: tuple[Budget, ...] = ()
+    # Exactly what OPA was asked, kept for replay.
+    input: Json = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A decoded result on its way to the caller, and what each step did to it."""
+
+    value: Json = field(repr=False)
+    notices: tuple[Notice, ...] = ()
+    truncated: bool = False
+    rows_received: int | None = None
+    rows_released: int | None = None
+    fields_removed: tuple[str, ...] = ()
+    pii: Mapping[str, int] = field(default_factory=dict)  # how many of each entity were found
+    subjects: frozenset[bytes] = frozenset()  # keyed hashes of those values, for the audit index
+    attempts: int = 1
+
+
+@dataclass(slots=True)
+class Trail:
+    """What is known of one call so far, so that it can be recorded wherever it stops."""
+
+    request: Request
+    id: str = field(default_factory=new_id)
+    started: float = field(default_factory=time.time)
+    call: Call | None = None
+    decision: Decision | None = None
+    approval_id: str | None = None
+    pii_sent: Mapping[str, int] = field(default_factory=dict)  # raw PII found in the arguments
+    intent_recorded: bool = False
+    result: Result | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """How an execution or a direct call ended: the one shape that every front door gives."""
+
+    execution_id: str
+    output: str = ""
+    result: Json = None
+    error: GatewayError | None = None
+    notices: tuple[Notice, ...] = ()
+
+    @property
+    def ok(self) -> bool:
+        return self.error is None
+
+    def to_json(self) -> dict[str, Json]:
+        error = self.error.to_json() if self.error else None
+        if error and "line" in error["details"]:
+            error["line"] = error["details"]["line"]
+        return {
+            "execution_id": self.execution_id,
+            "ok": self.ok,
+            "output": self.output,
+            "result": self.result,
+            "error": error,
+            "notices": [notice.to_json() for notice in self.notices],
+        }

@@ -1,0 +1,44 @@
+"""What a token's scopes cover."""
+
+from collections.abc import Iterable
+
+EXECUTE = "execute"
+AUDIT_READ = "audit:read"
+APPROVE = "approve"
+ALL_TOOLS = "tools:*"
+
+_UNSAFE = frozenset(b'"\\%*')
+
+
+def tool_scope(full_name: str) -> str:
+    """The scope for exactly one tool.
+
+    A scope is printable ASCII without spaces or quotes (RFC 6749, 3.3), so other bytes of a name
+    are percent-encoded, as is a literal `*`.
+    """
+    return "tools:" + "".join(
+        chr(byte) if 0x20 < byte < 0x7F and byte not in _UNSAFE else f"%{byte:02X}"
+        for byte in full_name.encode()
+    )
+
+
+def matches(pattern: str, text: str) -> bool:
+    """Whether `pattern`, in which `*` is any run of characters, matches all of `text`."""
+    first, *rest = pattern.split("*")
+    if not rest:
+        return pattern == text
+    *middle, last = rest
+    at, end = len(first), len(text) - len(last)
+    if at > end or not text.startswith(first) or not text.endswith(last):
+        return False
+    for part in middle:
+        at = text.find(part, at, end)
+        if at < 0:
+            return False
+        at += len(part)
+    return True
+
+
+def covers(granted: Iterable[str], wanted: str) -> bool:
+    """Whether one of `granted` includes `wanted`, which may itself hold wildcards."""
+    return any(matches(scope, wanted) for scope in granted)

@@ -1,0 +1,69 @@
+"""The base of every section of `sluicegate.toml`, and readable errors for files that users write."""
+
+import difflib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+
+from sluicegate.core.errors import ConfigError
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, with a leading space; or nothing."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    near = difflib.get_close_matches(word[:200].casefold(), by_folded, n=1)
+    return f" Did you mean {by_folded[near[0]]!r}?" if near else ""
+
+
+class Settings(BaseModel):
+    """Frozen, and an unknown key is an error: a typo must never switch a control off."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_unknown_keys(cls, data: Any) -> Any:
+        known = [spec.alias or name for name, spec in cls.model_fields.items()]
+        for key in data if isinstance(data, dict) else ():
+            if key not in known:
+                hint = did_you_mean(str(key), known) or f" Use one of: {', '.join(known)}."
+                raise ValueError(f"unknown key {key!r}.{hint}")
+        return data
+
+
+def _beside_config(path: Path, info: ValidationInfo) -> Path:
+    base: Path = (info.context or {}).get("base") or Path.cwd()
+    return base / path.expanduser()
+
+
+# Relative to the folder given as `context={"base": ...}`. A default needs `validate_default=True`.
+ConfigPath = Annotated[Path, AfterValidator(_beside_config)]
+
+
+def read_text(path: Path) -> str:
+    """A file that a user wrote, without its byte-order mark and with Unix line ends."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise ConfigError(f"{path}: {error.strerror}.") from None
+    except UnicodeDecodeError as error:
+        raise ConfigError(f"{path}: byte {error.start} is not UTF-8. Save it as UTF-8.") from None
+
+
+def explain(source: Path | str, error: ValidationError) -> ConfigError:
+    """One line for each problem, with its place. Values are left out: they may be secrets."""
+    lines = []
+    for problem in error.errors():
+        place = ".".join(map(str, problem["loc"]))
+        message = problem["msg"].removeprefix("Value error, ")
+        lines.append(f"{source}: {place}: {message}" if place else f"{source}: {message}")
+    return ConfigError("\n".join(lines))

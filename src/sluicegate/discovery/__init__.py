@@ -1,0 +1,1 @@
+"""The catalogue as one caller may see it. Private."""

@@ -1,0 +1,1 @@
+"""One script's life: forms, scan, token, run, workspace, skills. Private."""

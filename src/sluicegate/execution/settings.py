@@ -1,0 +1,11 @@
+"""Settings."""
+
+from sluicegate.core.settings import Settings
+
+
+class LimitSettings(Settings):
+    pass
+
+
+class WorkspaceSettings(Settings):
+    pass

@@ -1,0 +1,73 @@
+"""The one road from a caller to an upstream and back.
+
+Scripts, skills and direct calls, over any front door, come through `Chain.call`. Each step
+returns what the next one needs or raises, and nothing after a raise runs but the record.
+"""
+
+import asyncio
+from dataclasses import dataclass
+
+from sluicegate.core.model import Request, Result, Trail
+from sluicegate.interceptors.authenticate import Authenticate
+from sluicegate.interceptors.custom import Custom
+from sluicegate.interceptors.decide import Decide
+from sluicegate.interceptors.decode import decode
+from sluicegate.interceptors.failure import as_gateway_error
+from sluicegate.interceptors.forward import Forward
+from sluicegate.interceptors.guard import Guard
+from sluicegate.interceptors.mask_pii import MaskPii
+from sluicegate.interceptors.placeholders import Placeholders
+from sluicegate.interceptors.record import Record
+from sluicegate.interceptors.shape import shape
+from sluicegate.interceptors.validate import Validate
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    authenticate: Authenticate
+    validate: Validate
+    custom: Custom
+    placeholders: Placeholders
+    decide: Decide
+    guard: Guard
+    record: Record
+    forward: Forward
+    mask_pii: MaskPii
+
+    async def call(self, request: Request) -> Result:
+        """The result as the caller may see it, or a masked `GatewayError`. Either is on record."""
+        trail = Trail(request)
+        try:
+            result = await self._travel(trail)
+        except (Exception, asyncio.CancelledError) as cause:
+            error = await self.mask_pii.error(trail, as_gateway_error(cause, trail))
+            await self.record.failure(trail, error)
+            if isinstance(cause, asyncio.CancelledError):
+                raise
+            raise error from None
+        await self.record.success(trail)
+        request.execution.notify(*result.notices)
+        return result
+
+    async def _travel(self, trail: Trail) -> Result:
+        # Towards the upstream. The arguments that OPA judges are the ones that are sent.
+        principal = await self.authenticate(trail.request)
+        trail.call = await self.validate.find_tool(trail, principal)
+        trail.call = await self.custom.request(trail.call)
+        trail.call = call = await self.placeholders.restore(trail.call)
+        await self.validate.arguments(call)
+        trail.decision = decision = await self.decide(call)
+        self.decide.enforce(call, decision)
+        trail.pii_sent = await self.placeholders.charge_guesses(call)
+        trail.approval_id = await self.guard.admit(call, decision)
+        await self.record.intent(trail)
+
+        reply = await self.forward(call)
+
+        # Back to the caller. From here on, an error says that the call has run.
+        trail.result = result = await decode(reply, decision)
+        trail.result = result = await self.custom.response(call, result)
+        trail.result = result = await shape(result, call, decision)
+        trail.result = result = await self.mask_pii(result, call, decision)
+        await self.guard.release(call, decision, result)
+        return result

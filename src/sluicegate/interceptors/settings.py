@@ -1,0 +1,7 @@
+"""Settings."""
+
+from sluicegate.core.settings import Settings
+
+
+class InterceptorSettings(Settings):
+    pass

@@ -1,0 +1,1 @@
+"""Finds personal data and secrets in a value and replaces them. Private."""

@@ -1,0 +1,1 @@
+"""Access policies, decided by OPA. Private."""

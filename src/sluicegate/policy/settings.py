@@ -1,0 +1,11 @@
+"""Settings."""
+
+from sluicegate.core.settings import Settings
+
+
+class OpaSettings(Settings):
+    pass
+
+
+class PolicySettings(Settings):
+    pass

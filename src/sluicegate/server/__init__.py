@@ -1,0 +1,1 @@
+"""The gRPC, MCP and HTTP front doors. Private."""
