@@ -81,6 +81,7 @@ class Execution:
     resources: set[str] = field(default_factory=set)
     calls: Counter[tuple[str, Outcome]] = field(default_factory=Counter)  # by tool and outcome
     rows: Counter[str] = field(default_factory=Counter)  # released, by budget
+    pii_allowed: set[str] = field(default_factory=set)  # entities that a policy released raw
 
     def notify(self, *notices: Notice) -> None:
         self.notices.update(dict.fromkeys(notices))
@@ -148,6 +149,14 @@ class Decision:
     budgets: tuple[Budget, ...] = ()
     # Exactly what OPA was asked, kept for replay.
     input: Json = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Visibility:
+    """What discovery may say about a tool that some call of this principal could reach."""
+
+    field_mask: tuple[str, ...] | None = None  # every field that such a call could keep
+    direct_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)
