@@ -1,7 +1,101 @@
-"""Settings."""
+"""The `[services.NAME]` sections: how to reach an MCP server, and what to tell it."""
 
-from sluicegate.core.settings import Settings
+import re
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, SecretStr, model_validator
+
+from sluicegate.core.model import Binding
+from sluicegate.core.settings import ConfigPath, Settings
+
+
+def _http_url(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or re.search(r"\s", url):
+        raise ValueError("not an http:// or https:// URL.")
+    if parts.username is not None:
+        raise ValueError("a URL cannot hold a user name or password. Use `headers`.")
+    return url
+
+
+def _header_name(name: str) -> str:
+    if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII):
+        raise ValueError("not the name of an HTTP header.")
+    return name
+
+
+def _header_value(value: SecretStr) -> SecretStr:
+    # A token read from a file often ends in a line break.
+    text = value.get_secret_value().strip()
+    if not text.isprintable():
+        raise ValueError("a header's value is one line of printable text.")
+    return SecretStr(text)
+
+
+Url = Annotated[str, AfterValidator(_http_url)]
+Headers = dict[
+    Annotated[str, AfterValidator(_header_name)],
+    Annotated[SecretStr, AfterValidator(_header_value)],
+]
+
+_ONLY_WITH = {
+    "url": ("transport", "headers", "oauth", "token_audience", "ca_file"),
+    "command": ("args", "env", "secret_env", "cwd", "stderr_file"),
+}
+
+
+class OAuthSettings(Settings):
+    """The client credentials grant, at the upstream's own authorization server."""
+
+    token_url: Url
+    client_id: str
+    client_secret: SecretStr
+    scopes: tuple[str, ...] = ()
+    resource: str | None = None  # RFC 8707; by default the service's URL
+    auth_method: Literal["client_secret_basic", "client_secret_post"] = "client_secret_basic"
 
 
 class ServiceSettings(Settings):
-    pass
+    description: str = ""
+    pinned: bool = False
+    expose: bool | tuple[str, ...] = False
+    tools: dict[str, Binding] = {}
+
+    url: Url | None = Field(default=None, repr=False)
+    transport: Literal["auto", "http", "sse"] = "auto"
+    headers: Headers = {}
+    oauth: OAuthSettings | None = None
+    token_audience: str | None = Field(default=None, min_length=1)
+    ca_file: ConfigPath | None = None
+
+    command: str | None = Field(default=None, min_length=1)
+    args: tuple[str, ...] = Field(default=(), repr=False)
+    env: dict[str, SecretStr] = {}
+    secret_env: dict[str, SecretStr] = {}  # secrets whose names don't say so
+    cwd: ConfigPath = Field(default=Path(), validate_default=True)
+    stderr_file: ConfigPath | None = None
+
+    per_principal: bool = False
+    timeout_seconds: float = Field(default=60, gt=0, allow_inf_nan=False)
+    startup_seconds: float = Field(default=30, gt=0, allow_inf_nan=False)
+    retries: int = Field(default=3, ge=0, le=10)
+    result_bytes: int = Field(default=64 * 2**20, ge=1024)
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if (self.url is None) == (self.command is None):
+            raise ValueError("give either `url` or `command`.")
+        absent = "url" if self.url is None else "command"
+        for key in _ONLY_WITH[absent]:
+            if key in self.model_fields_set:
+                raise ValueError(f"`{key}` is for a service with a `{absent}`. Remove it.")
+        header = any(name.lower() == "authorization" for name in self.headers)
+        if header + bool(self.oauth) + bool(self.token_audience) > 1:
+            raise ValueError("give one of `oauth`, `token_audience` and an Authorization header.")
+        return self
