@@ -58,9 +58,7 @@ class Config(Settings):
         seen: dict[str, str] = {}
         for name in services:
             if (other := seen.setdefault(name.casefold(), name)) != name:
-                raise ValueError(
-                    f"{other!r} and {name!r} differ only in case, which policies ignore. Rename one."
-                )
+                raise ValueError(f"{other!r} and {name!r} are one name to a policy. Rename one.")
         return services
 
     def state(self, *, read_only: bool = False) -> "AbstractContextManager[State]":

@@ -1,4 +1,4 @@
-"""The list of commands, and their exit codes: 0 success, 1 the job failed, 2 bad usage or config."""
+"""The commands, and their exit codes: 0 success, 1 the job failed, 2 bad usage or config."""
 
 import sys
 

@@ -1,5 +1,7 @@
 """Errors with a stable code, written for a person and a model alike."""
 
+import logging
+import traceback
 from collections.abc import Mapping
 from enum import StrEnum
 from typing import Literal, Self
@@ -92,6 +94,13 @@ class GatewayError(Exception):
 
     def replace(self, **changes: Json) -> Self:
         return self.from_json(self.to_json() | changes)
+
+
+def internal_error(cause: BaseException, log: logging.Logger) -> GatewayError:
+    """Log where a bug struck. Its message goes nowhere, since it may quote the data."""
+    name = type(cause).__name__
+    log.error("Unexpected %s\n%s", name, "".join(traceback.format_tb(cause.__traceback__)))
+    return GatewayError(Code.INTERNAL_ERROR, f"The gateway failed ({name}). Its log says where.")
 
 
 class ConfigError(Exception):

@@ -1,4 +1,4 @@
-"""The base of every section of `sluicegate.toml`, and readable errors for files that users write."""
+"""The base of every section of `sluicegate.toml`, and readable errors for users' files."""
 
 import difflib
 from collections.abc import Iterable

@@ -65,6 +65,7 @@ class Chain:
         reply = await self.forward(call)
 
         # Back to the caller. From here on, an error says that the call has run.
+        trail.answered = True
         trail.result = result = await decode(reply, decision)
         trail.result = result = await self.custom.response(call, result)
         trail.result = result = await shape(result, call, decision)

@@ -73,7 +73,7 @@ class Database:
         return sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
 
     def lock(self, connection: sa.Connection, name: str) -> None:
-        """Exclude every other transaction that locks `name`, on any replica, until this one ends."""
+        """Exclude other transactions that lock `name`, on any replica, until this one ends."""
         if not self.is_sqlite:  # a SQLite write transaction already excludes all others
             key = sa.func.hashtextextended(f"sluicegate:{name}", 0)
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(key)))

@@ -95,7 +95,7 @@ class Keys:
     def _create(self, purpose: Purpose, version: int) -> None:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # Written aside with mode 0600 and linked into place: a racing process wins or loses whole.
+            # Written aside with mode 0600, then linked: a racing process wins or loses whole.
             with tempfile.NamedTemporaryFile(dir=self.folder) as draft:
                 draft.write(base64.b64encode(secrets.token_bytes(32)) + b"\n")
                 draft.flush()

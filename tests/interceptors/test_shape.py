@@ -1,0 +1,202 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sluicegate.core import exact
+from sluicegate.core.errors import GatewayError
+from sluicegate.core.model import Binding, Call, Decision, Execution, Result, Tool
+from sluicegate.interceptors.shape import shape
+from tests.support.site import principal
+
+
+async def shaped(value, mask=None, limit=None, **binding):
+    tool = Tool("crm", "query", binding=Binding(**binding))
+    call = Call("1", Execution(principal(), "direct"), principal(), tool, {})
+    decision = Decision(True, field_mask=mask and tuple(mask), row_limit=limit, resource="crm")
+    return await shape(Result(value), call, decision)
+
+
+def people(n, start=0):
+    return [{"id": i, "name": f"person-{i}", "pay": "hidden"} for i in range(start, start + n)]
+
+
+def kinds(result):
+    return [notice.kind for notice in result.notices]
+
+
+async def test_a_list_is_masked_cut_and_announced():
+    result = await shaped(people(5000), ["id"], 2)
+    assert result.value == [{"id": 0}, {"id": 1}]
+    assert (result.rows_received, result.rows_released, result.truncated) == (5000, 2, True)
+    assert result.fields_removed == ("name", "pay")
+    assert "2 of 5000 rows" in result.notices[0].message
+
+
+async def test_a_result_within_its_limit_is_untouched():
+    value = {"records": people(3), "next_cursor": "abc", "tags": ["a", "b"]}
+    result = await shaped(value, limit=3)
+    assert (result.value, result.notices, result.truncated) == (value, (), False)
+
+
+async def test_a_dotted_field_reaches_into_objects_and_lists():
+    rows = [
+        {"address": {"city": "Oslo", "street": "hidden"}},
+        {"address": [{"city": "Rome", "street": "hidden"}, "hidden"]},
+        {"address": "hidden"},
+        {"address": None},
+        {"address.city": "Lima"},
+    ]
+    result = await shaped(rows, ["address.city"])
+    assert result.value == [
+        {"address": {"city": "Oslo"}},
+        {"address": [{"city": "Rome"}]},
+        {},
+        {"address": None},
+        {"address.city": "Lima"},
+    ]
+    assert result.fields_removed == ("address.street",)
+
+
+async def test_an_empty_mask_keeps_nothing():
+    assert (await shaped(people(2), ())).value == [{}, {}]
+
+
+async def test_nothing_survives_beside_the_rows_unless_the_binding_names_it():
+    value = {"data": {"records": people(1)}, "total": 9, "meta": {"id": "hidden"}, "page": "p2"}
+    result = await shaped(value, ["id"])
+    assert result.value == {"data": {"records": [{"id": 0}]}}
+    assert "'total', 'meta', 'page'" in result.notices[0].message
+    assert "[services.crm.tools.query]" in result.notices[0].message
+    result = await shaped(value, ["id"], keep=["total"], cursor=["page"])
+    assert result.value == {"data": {"records": [{"id": 0}]}, "total": 9, "page": "p2"}
+
+
+async def test_an_object_with_a_listed_field_is_one_row_until_the_binding_says_otherwise():
+    value = {"name": "report", "records": people(2)}
+    result = await shaped(value, ["name"])
+    assert (result.value, kinds(result)) == ({"name": "report"}, ["list_dropped"])
+    result = await shaped(value, ["name"], 1, rows="records")
+    assert result.value == {"records": [{"name": "person-0"}]}
+
+
+async def test_one_row_inside_a_wrapper_is_found():
+    result = await shaped({"ok": True, "lead": people(1)[0]}, ["id"], 1)
+    assert result.value == {"lead": {"id": 0}}
+
+
+async def test_a_field_that_no_row_has_gets_a_notice():
+    result = await shaped(people(2), ["id", "Name"])
+    assert kinds(result) == ["field_absent"]
+    assert "'Name'" in result.notices[0].message
+    assert (await shaped([], ["id"])).notices == ()
+
+
+async def test_a_notice_never_quotes_a_key_that_is_data():
+    result = await shaped({"rows": people(1), "ann@example.com": 1, "219-09-9999": 2}, ["id"])
+    assert "2 unnamed" in result.notices[0].message
+
+
+@pytest.mark.parametrize("binding", [{}, {"rows": "records", "cursor": ["nextCursor"]}])
+async def test_a_page_that_was_cut_loses_its_cursor(binding):
+    result = await shaped({"records": people(3), "nextCursor": "abc"}, limit=2, **binding)
+    assert result.value == {"records": people(2)}
+    assert kinds(result) == ["rows_truncated", "cursor_dropped"]
+
+
+LAYOUTS = {
+    "wrapped": {"a": {"b": people(50)}},
+    "two lists": {"a": people(25), "b": people(25, 25)},
+    "grouped": [{"id": g, "members": people(5, g * 5)} for g in range(10)],
+    "inside one row": {"id": 1, "members": people(50)},
+    "list in a list": [people(50)],
+    "keyed": {row["name"]: {"id": row["id"]} for row in people(50)},
+    "keyed beside a total": {"total": 7} | {f"k{row['id']}": row for row in people(7)},
+    "columns": {"id": list(range(50)), "name": [row["name"] for row in people(50)]},
+    "batches of columns": [{"id": [1, 2, 3], "name": ["person-x"] * 3}] * 10,
+    "bare columns": [list(range(50)), [row["name"] for row in people(50)]],
+    "indexed columns": {"name": {str(row["id"]): row["name"] for row in people(50)}},
+    "lookup": {f"c{row['id']}": row["name"] for row in people(50)},
+    "names": {"names": [row["name"] for row in people(50)]},
+    "in a string": {"id": 1, "members": exact.text(people(50))},
+}
+
+
+@pytest.mark.parametrize("mask", [None, ["id", "name", "members"]])
+@pytest.mark.parametrize("layout", LAYOUTS)
+async def test_no_layout_gets_records_past_the_limit(layout, mask):
+    try:
+        result = await shaped(LAYOUTS[layout], mask, 4)
+    except GatewayError as error:
+        assert error.code == "UNFILTERABLE_RESULT"
+        assert "`rows`" in error.message
+    else:
+        assert exact.text(result.value).count("person-") <= 4
+        assert result.notices
+
+
+async def test_columns_are_cut_together():
+    result = await shaped({"id": [1, 2, 3], "name": ["a", "b", "c"]}, limit=2)
+    assert result.value == {"id": [1, 2], "name": ["a", "b"]}
+    assert (result.rows_received, result.rows_released) == (3, 2)
+
+
+async def test_ordinary_nesting_costs_no_rows():
+    row = {"id": 1, "tags": ["a", "b"], "billing": {"city": "x"}, "shipping": {"city": "y"}}
+    assert (await shaped([row] * 5, limit=3)).value == [row] * 3
+
+
+async def test_declared_rows_keep_their_own_records():
+    orders = [{"id": n, "items": people(2)} for n in range(5)]
+    assert (await shaped({"orders": orders}, limit=3, rows="orders")).value["orders"] == orders[:3]
+    table = {"columns": list("abcdef"), "rows": [[0] * 6] * 9}
+    result = await shaped(table, limit=2, rows="rows", keep=["columns"])
+    assert result.value == {"columns": list("abcdef"), "rows": [[0] * 6] * 2}
+
+
+async def test_declared_rows_may_be_keyed():
+    value = {"by_id": {f"k{row['id']}": row for row in people(5)}}
+    result = await shaped(value, ["id"], 2, rows="by_id")
+    assert result.value == {"by_id": {"k0": {"id": 0}, "k1": {"id": 1}}}
+
+
+async def test_a_limit_of_zero_releases_not_even_one_row():
+    result = await shaped(people(1)[0], limit=0)
+    assert (result.value, result.truncated) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("value", "settings"),
+    [
+        ("Dear customer", {"mask": ["id"]}),
+        ("Dear customer", {"limit": 5}),
+        (95000, {"mask": ["id"]}),
+        (["hidden"], {"mask": ["id"]}),
+        ({"columns": ["id", "pay"], "rows": [[1, "hidden"]]}, {"mask": ["id"]}),
+        ({"items": []}, {"limit": 5, "rows": "records"}),
+    ],
+)
+async def test_what_cannot_be_filtered_is_refused(value, settings):
+    with pytest.raises(GatewayError, match="An operator can") as refusal:
+        await shaped(value, **settings)
+    assert refusal.value.code == "UNFILTERABLE_RESULT"
+
+
+keys = st.sampled_from(["a", "b", "c", "d", "e1"])
+rows = st.builds(lambda: {"id": "shown", "pay": "hidden"})
+trees = st.recursive(
+    rows | st.just("hidden") | st.none(),
+    lambda inner: st.lists(inner, max_size=6) | st.dictionaries(keys, inner),
+    max_leaves=40,
+)
+
+
+@given(trees, st.integers(0, 5))
+async def test_in_any_tree_only_listed_fields_of_few_enough_rows_survive(value, limit):
+    try:
+        result = await shaped(value, ["id"], limit)
+    except GatewayError as error:
+        assert error.code == "UNFILTERABLE_RESULT"
+    else:
+        assert "hidden" not in exact.text(result.value)
+        assert exact.text(result.value).count("shown") <= limit
+        assert result.rows_released <= limit
