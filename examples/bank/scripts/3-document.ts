@@ -1,0 +1,2 @@
+// PII is masked before the script sees it
+return await documents.getDocument({ id: "loan-1042" });

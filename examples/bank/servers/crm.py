@@ -1,0 +1,32 @@
+"""The bank's CRM. Like most MCP servers, it gives everything to whoever asks."""
+
+from typing import Literal
+
+import data
+from mcp.server.mcpserver import MCPServer
+
+server = MCPServer("crm", log_level="WARNING")
+LEADS = {lead["id"]: lead for lead in data.leads()}
+
+
+@server.tool()
+def query(object: Literal["leads"], company: str = "") -> list[data.Row]:  # noqa: A002
+    """List records, optionally those whose company contains some text."""
+    return [lead for lead in LEADS.values() if company.lower() in lead["company"].lower()]
+
+
+@server.tool()
+def get(object: Literal["leads"], id: int) -> data.Row:  # noqa: A002
+    """Read one record."""
+    return LEADS[id]
+
+
+@server.tool()
+def update(object: Literal["leads"], id: int, fields: data.Row) -> data.Row:  # noqa: A002
+    """Change fields of one record."""
+    LEADS[id].update(fields)
+    return LEADS[id]
+
+
+if __name__ == "__main__":
+    server.run()

@@ -1,0 +1,19 @@
+"""The bank's ERP, with 10,000 orders."""
+
+import json
+
+import data
+from mcp.server.mcpserver import MCPServer
+
+server = MCPServer("erp", log_level="WARNING")
+ORDERS = data.orders()
+
+
+@server.tool()
+def get_recent_orders(days: int = 30) -> str:
+    """List the orders of the last days as JSON: id, date, customer_email, region, amount."""
+    return json.dumps([order for order in ORDERS if order["days_ago"] < days])
+
+
+if __name__ == "__main__":
+    server.run()
