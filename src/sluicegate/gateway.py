@@ -11,6 +11,7 @@ from sluicegate.config import Config
 from sluicegate.core.errors import GatewayError
 from sluicegate.core.exact import Json
 from sluicegate.core.model import Execution, Principal, Report, Request
+from sluicegate.core.telemetry import watch_execution
 from sluicegate.discovery.directory import Directory
 from sluicegate.execution.executor import Executor
 from sluicegate.execution.skills import Skills
@@ -24,6 +25,7 @@ from sluicegate.interceptors.guard import Guard
 from sluicegate.interceptors.mask_pii import MaskPii
 from sluicegate.interceptors.placeholders import Placeholders
 from sluicegate.interceptors.record import Record
+from sluicegate.interceptors.share import Share
 from sluicegate.interceptors.validate import Validate
 from sluicegate.masking.masker import Masker
 from sluicegate.masking.vault import Vault
@@ -60,11 +62,19 @@ class Gateway:
     async def call_tool(self, principal: Principal, name: str, arguments: Json) -> Report:
         """One call with no script, through the same chain."""
         execution = Execution(principal, "direct")
-        try:
-            result = await self.chain.call(Request(execution, name, arguments))
-        except GatewayError as error:
-            return Report(execution.id, error=error)
-        return Report(execution.id, result=result.value, notices=tuple(execution.notices))
+        with watch_execution(execution) as finished:
+            try:
+                result = await self.chain.call(Request(execution, name, arguments))
+            except GatewayError as error:
+                return finished(Report(execution.id, error=error))
+            return finished(Report(execution.id, "", result.value, notices=result.notices))
+
+    def readiness(self) -> dict[str, bool]:
+        return {
+            "policy": self.policy.ready,
+            "database": self.audit.ready,
+            "sandboxes": self.sandboxes.ready,
+        }
 
 
 @contextlib.asynccontextmanager
@@ -103,6 +113,7 @@ def _wire(config: Config, state: State, serving: bool) -> Gateway:
     directory = Directory(config.services, upstreams, policy, Pins(state, audit.append))
     record = Record(audit, masker)
     chain = Chain(
+        share=Share(config.limits.direct_calls_per_principal, config.limits.direct_calls),
         authenticate=Authenticate(authority),
         validate=Validate(directory),
         custom=Custom(config.interceptors),

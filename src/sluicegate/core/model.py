@@ -5,11 +5,14 @@ import uuid
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from sluicegate.core.errors import GatewayError
 from sluicegate.core.exact import Json
 from sluicegate.core.settings import Settings
+
+if TYPE_CHECKING:
+    from opentelemetry.trace import Span
 
 Outcome = Literal["ok", "denied", "failed", "withheld", "unknown"]
 
@@ -82,6 +85,8 @@ class Execution:
     calls: Counter[tuple[str, Outcome]] = field(default_factory=Counter)  # by tool and outcome
     rows: Counter[str] = field(default_factory=Counter)  # released, by budget
     pii_allowed: set[str] = field(default_factory=set)  # entities that a policy released raw
+    bytes_read: int = 0  # of the tool results that a script was given
+    span: "Span | None" = None
 
     def notify(self, *notices: Notice) -> None:
         self.notices.update(dict.fromkeys(notices))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 EXECUTE = "execute"
 AUDIT_READ = "audit:read"
+METRICS_READ = "metrics:read"
 APPROVE = "approve"
 ALL_TOOLS = "tools:*"
 

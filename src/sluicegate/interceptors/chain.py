@@ -5,9 +5,11 @@ returns what the next one needs or raises, and nothing after a raise runs but th
 """
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from sluicegate.core.model import Request, Result, Trail
+from sluicegate.core.telemetry import watch_call
 from sluicegate.interceptors.authenticate import Authenticate
 from sluicegate.interceptors.custom import Custom
 from sluicegate.interceptors.decide import Decide
@@ -19,11 +21,13 @@ from sluicegate.interceptors.mask_pii import MaskPii
 from sluicegate.interceptors.placeholders import Placeholders
 from sluicegate.interceptors.record import Record
 from sluicegate.interceptors.shape import shape
+from sluicegate.interceptors.share import Share
 from sluicegate.interceptors.validate import Validate
 
 
 @dataclass(frozen=True, slots=True)
 class Chain:
+    share: Share
     authenticate: Authenticate
     validate: Validate
     custom: Custom
@@ -37,38 +41,47 @@ class Chain:
     async def call(self, request: Request) -> Result:
         """The result as the caller may see it, or a masked `GatewayError`. Either is on record."""
         trail = Trail(request)
-        try:
-            result = await self._travel(trail)
-        except (Exception, asyncio.CancelledError) as cause:
-            error = await self.mask_pii.error(trail, as_gateway_error(cause, trail))
-            await self.record.failure(trail, error)
-            if isinstance(cause, asyncio.CancelledError):
-                raise
-            raise error from None
-        await self.record.success(trail)
+        with watch_call(trail) as passed:
+            try:
+                with self.share(request.execution):
+                    result = await self._travel(trail, passed)
+            except (Exception, asyncio.CancelledError) as cause:
+                error = await self.mask_pii.error(trail, as_gateway_error(cause, trail))
+                await self.record.failure(trail, error)
+                if isinstance(cause, asyncio.CancelledError):
+                    raise
+                raise error from None
+            await self.record.success(trail)
+            passed("record_result")
         request.execution.notify(*result.notices)
         return result
 
-    async def _travel(self, trail: Trail) -> Result:
+    async def _travel(self, trail: Trail, passed: Callable[[str], None]) -> Result:
         # Towards the upstream. The arguments that OPA judges are the ones that are sent.
         principal = await self.authenticate(trail.request)
         trail.call = await self.validate.find_tool(trail, principal)
         trail.call = await self.custom.request(trail.call)
         trail.call = call = await self.placeholders.restore(trail.call)
         await self.validate.arguments(call)
+        passed("validate")
         trail.decision = decision = await self.decide(call)
         self.decide.enforce(call, decision)
         trail.pii_sent = await self.placeholders.charge_guesses(call)
         trail.approval_id = await self.guard.admit(call, decision)
+        passed("decide")
         await self.record.intent(trail)
+        passed("record_intent")
 
         reply = await self.forward(call)
+        passed("upstream")
 
         # Back to the caller. From here on, an error says that the call has run.
         trail.answered = True
         trail.result = result = await decode(reply, decision)
         trail.result = result = await self.custom.response(call, result)
         trail.result = result = await shape(result, call, decision)
+        passed("shape")
         trail.result = result = await self.mask_pii(result, call, decision)
         await self.guard.release(call, decision, result)
+        passed("mask")
         return result

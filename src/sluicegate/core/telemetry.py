@@ -1,0 +1,104 @@
+"""Metrics and traces of executions and calls. They hold names from the configuration, the tool
+lists and our own code, never what a caller or an upstream sent."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+
+from opentelemetry import trace
+from prometheus_client import Counter, Histogram
+
+from sluicegate.core import exact
+from sluicegate.core.errors import Code, GatewayError
+from sluicegate.core.model import Execution, Report, Trail
+
+_SECONDS = (0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10, 60)
+
+_executions = Counter(
+    "sluicegate_executions", "Scripts and direct calls, by how they ended.", ["kind", "code"]
+)
+_execution_seconds = Histogram(
+    "sluicegate_execution_seconds", "From request to report.", ["kind"], buckets=_SECONDS
+)
+_calls = Counter("sluicegate_calls", "Tool calls, by how they ended.", ["service", "code"])
+_decisions = Counter("sluicegate_decisions", "Policy decisions.", ["service", "decision"])
+_stage_seconds = Histogram(
+    "sluicegate_stage_seconds", "Time of a call in each stage.", ["stage"], buckets=_SECONDS
+)
+_entities = Counter("sluicegate_masked_entities", "PII found in results.", ["entity"])
+_bytes_saved = Counter(
+    "sluicegate_context_bytes_saved", "Bytes that scripts read, less those that they returned."
+)
+
+_tracer = trace.get_tracer("sluicegate")
+
+
+def _span(
+    name: str, parent: trace.Span | None = None
+) -> contextlib.AbstractContextManager[trace.Span]:
+    context = trace.set_span_in_context(parent) if parent else None
+    # An exception's message may quote the data.
+    return _tracer.start_as_current_span(
+        name, context, record_exception=False, set_status_on_exception=False
+    )
+
+
+def _conclude(span: trace.Span, error: GatewayError | None) -> str:
+    if error is None:
+        return "OK"
+    span.set_status(trace.StatusCode.ERROR, error.code.value)
+    return error.code.value
+
+
+@contextlib.contextmanager
+def watch_execution(execution: Execution) -> Iterator[Callable[[Report], Report]]:
+    """Pass the report through the function that this gives."""
+    code = Code.CANCELLED.value
+    began = time.perf_counter()
+
+    def finished(report: Report) -> Report:
+        nonlocal code
+        code = _conclude(span, report.error)
+        if execution.bytes_read:
+            returned = len(exact.dumps([report.output, report.result]))
+            _bytes_saved.inc(max(0, execution.bytes_read - returned))
+        return report
+
+    with _span(f"execute {execution.kind}") as span:
+        span.set_attribute("sluicegate.execution_id", execution.id)
+        execution.span = span
+        try:
+            yield finished
+        finally:
+            _executions.labels(execution.kind, code).inc()
+            _execution_seconds.labels(execution.kind).observe(time.perf_counter() - began)
+
+
+@contextlib.contextmanager
+def watch_call(trail: Trail) -> Iterator[Callable[[str], None]]:
+    """Call the function that this gives as each stage ends."""
+    last = time.perf_counter()
+    error: GatewayError | None = GatewayError(Code.CANCELLED, "")
+
+    def passed(stage: str) -> None:
+        nonlocal last
+        began, last = last, time.perf_counter()
+        _stage_seconds.labels(stage).observe(last - began)
+        span.add_event(stage)
+
+    with _span("call", trail.request.execution.span) as span:
+        try:
+            yield passed
+            error = None
+        except GatewayError as failure:
+            error = failure
+            raise
+        finally:
+            service = trail.call.tool.service if trail.call else ""
+            if trail.call:
+                span.update_name(f"call {trail.call.tool.full_name}")
+            _calls.labels(service, _conclude(span, error)).inc()
+            if trail.decision:
+                _decisions.labels(service, "allow" if trail.decision.allow else "deny").inc()
+            for entity, count in trail.result.pii.items() if trail.result else ():
+                _entities.labels(entity).inc(count)
