@@ -25,6 +25,7 @@ from sluicegate.cli import (
     workspace,
 )
 from sluicegate.cli.common import printable
+from sluicegate.core.logs import configure_logging
 
 app = typer.Typer(
     help="A policy and security gateway for AI agents that use MCP servers.",
@@ -43,6 +44,7 @@ for module in (
 
 
 def main() -> None:
+    configure_logging()
     try:
         app(prog_name="sluicegate")
     except Exception as error:

@@ -10,9 +10,12 @@ import functools
 import os
 import signal
 import sys
+import threading
 from asyncio.subprocess import Process
 from pathlib import Path
 from typing import Any
+
+_starting = threading.Lock()
 
 
 @functools.cache
@@ -36,14 +39,23 @@ def _reaper() -> int:
 
 def _tell_reaper(line: str) -> None:
     # Someone may have killed the reaper; an orderly shutdown still ends every child.
-    with contextlib.suppress(BrokenPipeError):
+    with _starting, contextlib.suppress(BrokenPipeError):
         os.write(_reaper(), f"{line}\n".encode())
+
+
+def adopt(pid: int) -> None:
+    """Have the process group `pid` killed if this process dies."""
+    _tell_reaper(f"+{pid}")
+
+
+def release(pid: int) -> None:
+    _tell_reaper(f"-{pid}")
 
 
 async def spawn(*argv: str | Path, **options: Any) -> Process:
     """Like `asyncio.create_subprocess_exec`. Pair it with `stop`, even if the child exits."""
     child = await asyncio.create_subprocess_exec(*argv, start_new_session=True, **options)
-    _tell_reaper(f"+{child.pid}")
+    adopt(child.pid)
     return child
 
 
@@ -61,5 +73,5 @@ async def stop(child: Process, grace_seconds: float = 0) -> None:
                 await asyncio.wait_for(child.wait(), grace_seconds)
     finally:
         _signal_group(child, signal.SIGKILL)
-        _tell_reaper(f"-{child.pid}")
+        release(child.pid)
     await child.wait()

@@ -1,5 +1,6 @@
 """The values that pass between parts."""
 
+import os
 import time
 import uuid
 from collections import Counter
@@ -18,7 +19,11 @@ Outcome = Literal["ok", "denied", "failed", "withheld", "unknown"]
 
 
 def new_id() -> str:
-    return str(uuid.uuid4())
+    """A version 7 UUID. It starts with the time, so an index on it grows at one end."""
+    random = bytearray(os.urandom(10))
+    random[0] = random[0] & 0x0F | 0x70
+    random[2] = random[2] & 0x3F | 0x80
+    return str(uuid.UUID(bytes=(time.time_ns() // 1_000_000).to_bytes(6) + random))
 
 
 @dataclass(frozen=True, slots=True)

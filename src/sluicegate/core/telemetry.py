@@ -3,9 +3,10 @@ lists and our own code, never what a caller or an upstream sent."""
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from opentelemetry import trace
+from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 from prometheus_client import Counter, Histogram
 
 from sluicegate.core import exact
@@ -41,6 +42,15 @@ def _span(
     return _tracer.start_as_current_span(
         name, context, record_exception=False, set_status_on_exception=False
     )
+
+
+def continue_trace(*carriers: Mapping[str, object]) -> contextlib.AbstractContextManager[object]:
+    """Make what starts inside part of the caller's trace, if it sent a `traceparent`."""
+    for carrier in carriers:
+        if isinstance(header := carrier.get("traceparent"), str):
+            context = TraceContextTextMapPropagator().extract({"traceparent": header})
+            return trace.use_span(trace.get_current_span(context), record_exception=False)
+    return contextlib.nullcontext()
 
 
 def _conclude(span: trace.Span, error: GatewayError | None) -> str:

@@ -52,6 +52,7 @@ class Ending:
     isolation: str  # what the script really ran under
     output: str = field(default="", repr=False)
     output_cut: bool = False
+    rounded: bool = False  # the script did float arithmetic on a number that no float holds
     result: bytes = field(default=b"null", repr=False)  # JSON
     error: GatewayError | None = None
 

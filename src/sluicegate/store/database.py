@@ -37,12 +37,12 @@ class Database:
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="database")
         # SQLite has one writer. Queueing here is fairer and faster than its sleeping busy handler.
-        self._turn = threading.Lock() if self.is_sqlite else contextlib.nullcontext()
+        self.turn = threading.Lock() if self.is_sqlite else contextlib.nullcontext()
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[sa.Connection]:
         """A transaction that is durable when the block ends. It blocks: see `write`."""
-        with self._turn, self.engine.begin() as connection:
+        with self.turn, self.engine.begin() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
