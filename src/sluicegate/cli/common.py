@@ -31,6 +31,18 @@ AsOption = Annotated[str, typer.Option("--as", metavar="PRINCIPAL", help="Act as
 RoleOption = Annotated[
     list[str] | None, typer.Option("--role", metavar="ROLE", help="A role of that principal.")
 ]
+ArgsOption = Annotated[
+    str | None, typer.Option("--args", metavar="JSON", help="What the script sees as `args`.")
+]
+
+
+def parse_args(text: str | None) -> Any:
+    from sluicegate.core import exact
+
+    try:
+        return None if text is None else exact.loads(text)
+    except ValueError as error:
+        raise typer.BadParameter(f"{error}.", param_hint="--args") from None
 
 
 def load(path: Path) -> "Config":

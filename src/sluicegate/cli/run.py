@@ -1,3 +1,60 @@
+"""`sluicegate run`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from sluicegate.cli import common
+
+if TYPE_CHECKING:
+    from sluicegate.core.model import Report
+
 app = typer.Typer()
+
+
+@app.command()
+def run(
+    script: Annotated[Path, typer.Argument(help="A TypeScript file, or - for standard input.")],
+    args: common.ArgsOption = None,
+    principal: common.AsOption = common.DEFAULT_PRINCIPAL,
+    role: common.RoleOption = None,
+    config: common.ConfigOption = common.DEFAULT_CONFIG,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Run one script under policy. No server is needed."""
+    from sluicegate.core.settings import read_text
+
+    code = read_text(Path("/dev/stdin") if script == Path("-") else script)
+    arguments = common.parse_args(args)
+    settings = common.load(config)
+
+    async def execute() -> "Report":
+        from sluicegate.gateway import open_gateway
+
+        async with open_gateway(settings, serving=False) as gateway:
+            return await gateway.execute(common.operator(principal, role), code, arguments)
+
+    print_report(common.run_async(execute()), as_json)
+
+
+def print_report(report: "Report", as_json: bool) -> None:
+    """Data goes to standard output and the rest to standard error. Exits 1 if the script failed."""
+    from sluicegate.core import exact
+
+    if as_json:
+        common.print_json(report.to_json())
+    else:
+        result = report.result
+        if report.output:
+            print(common.printable(report.output.removesuffix("\n")))
+        if result is not None:
+            print(common.printable(result if isinstance(result, str) else exact.text(result)))
+        sys.stdout.flush()
+        for notice in report.notices:
+            print(f"notice: {common.printable(notice.message)}", file=sys.stderr)
+        if error := report.error:
+            print(f"error: {error.code}: {common.printable(error.message)}", file=sys.stderr)
+    if not report.ok:
+        raise typer.Exit(1)
