@@ -1,11 +1,22 @@
-"""Settings."""
+"""The `[limits]` and `[workspace]` sections."""
+
+from pydantic import Field
 
 from sluicegate.core.settings import Settings
 
 
 class LimitSettings(Settings):
-    pass
+    """What one execution may use. Its time and memory are under `[sandbox]`."""
+
+    max_script_kb: int = Field(default=256, ge=1, le=1024)
+    max_output_kb: int = Field(default=1024, ge=1, le=8192)
+    max_result_kb: int = Field(default=4096, ge=1, le=16384)  # `args` too
+    max_calls: int = Field(default=10_000, ge=1)  # tool calls and file operations
+    max_concurrent_calls: int = Field(default=16, ge=1)  # further calls wait their turn
 
 
 class WorkspaceSettings(Settings):
-    pass
+    """What one principal may keep."""
+
+    quota_mb: int = Field(default=256, ge=0)
+    max_files: int = Field(default=10_000, ge=0)  # folders too
