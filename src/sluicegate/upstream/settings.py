@@ -46,7 +46,7 @@ Headers = dict[
 
 _ONLY_WITH = {
     "url": ("transport", "headers", "oauth", "token_audience", "ca_file"),
-    "command": ("args", "env", "secret_env", "cwd", "stderr_file"),
+    "command": ("args", "env", "cwd", "stderr_file"),
 }
 
 
@@ -76,12 +76,13 @@ class ServiceSettings(Settings):
 
     command: str | None = Field(default=None, min_length=1)
     args: tuple[str, ...] = Field(default=(), repr=False)
-    env: dict[str, SecretStr] = {}
-    secret_env: dict[str, SecretStr] = {}  # secrets whose names don't say so
+    env: dict[Annotated[str, Field(pattern=r"^[^=\x00]+$")], SecretStr] = {}
     cwd: ConfigPath = Field(default=Path(), validate_default=True)
     stderr_file: ConfigPath | None = None
 
+    secrets: tuple[SecretStr, ...] = ()  # credentials whose names don't say what they are
     per_principal: bool = False
+    max_connections: int = Field(default=32, ge=1)  # of those kept for each principal
     timeout_seconds: float = Field(default=60, gt=0, allow_inf_nan=False)
     startup_seconds: float = Field(default=30, gt=0, allow_inf_nan=False)
     retries: int = Field(default=3, ge=0, le=10)

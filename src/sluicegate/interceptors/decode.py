@@ -1,0 +1,93 @@
+"""Turns the upstream's reply into one plain value. No other copy of the data goes on."""
+
+import asyncio
+
+from sluicegate.core import exact
+from sluicegate.core.errors import Code, Executed, GatewayError
+from sluicegate.core.exact import Json
+from sluicegate.core.model import Decision, Notice, Result
+from sluicegate.upstream.content import Reader
+from sluicegate.upstream.redaction import REDACTED
+from sluicegate.upstream.service import Reply
+from sluicegate.upstream.texts import MAX_DEPTH, too_deep
+
+_INLINE_CHARACTERS = 2**16
+_ALLOW_BINARY = "A policy can release them with `allow_binary`."
+
+
+async def decode(reply: Reply, decision: Decision) -> Result:
+    """Prose is a `str`, and an empty result None. Errors hold upstream text, to be masked."""
+    if _is_small(reply.response.get("result")):
+        return _decode(reply, decision)
+    return await asyncio.to_thread(_decode, reply, decision)
+
+
+def _is_small(result: Json) -> bool:
+    """Whether there is too little text to parse for a thread to be worth its cost."""
+    if not isinstance(result, dict) or result.get("structuredContent") is not None:
+        return True
+    blocks = result.get("content")
+    if isinstance(blocks, list) and len(blocks) == 1 and isinstance(blocks[0], dict):
+        text = blocks[0].get("text")
+        return isinstance(text, str) and len(text) < _INLINE_CHARACTERS
+    return not blocks
+
+
+def _decode(reply: Reply, decision: Decision) -> Result:
+    error, result = reply.response.get("error"), reply.response.get("result")
+    if error is not None:
+        # Even "invalid params" proves nothing: SDKs also send it when a tool's output is invalid.
+        fields = error if isinstance(error, dict) else {"message": error}
+        raise _tool_error(reply, fields.get("message"), "unknown", fields.get("code"))
+    if not isinstance(result, dict):
+        message = "The service answered with something that is not a tool's result."
+        raise GatewayError(Code.NETWORK_ERROR, message, executed="yes")
+    if result.get("resultType", "complete") != "complete":
+        message = "The tool asked for more input, which the gateway does not relay."
+        raise GatewayError(Code.TOOL_ERROR, message, executed="unknown")
+    if result.get("isError"):
+        said = {"content": result["content"]} if result.get("content") else result
+        value = _read(Reader(allow_binary=False, filtered=False), said)
+        raise _tool_error(reply, value, "yes")
+
+    filtered = decision.field_mask is not None or decision.row_limit is not None
+    reader = Reader(allow_binary=decision.allow_binary, filtered=filtered)
+    value = _read(reader, result)
+    if reader.withheld and value is None:
+        message = f"The result holds only binary items, which cannot be inspected. {_ALLOW_BINARY}"
+        raise GatewayError(Code.UNFILTERABLE_RESULT, message, executed="yes")
+    clean = reply.redact(value)
+    return Result(clean, _notices(reader, clean is not value), attempts=reply.attempts)
+
+
+def _read(reader: Reader, result: dict[str, Json]) -> Json:
+    try:
+        if not too_deep(value := reader.read(result)):
+            return value
+    except RecursionError:
+        pass
+    message = f"The result is nested more than {MAX_DEPTH} levels deep."
+    raise GatewayError(Code.LIMIT_EXCEEDED, message, executed="yes")
+
+
+def _tool_error(reply: Reply, said: Json, executed: Executed, code: Json = None) -> GatewayError:
+    said = None if too_deep(said) else reply.redact(said)
+    message = said if isinstance(said, str) else "" if said is None else exact.text(said)
+    details = {"upstream_code": code} if type(code) is int else {}
+    return GatewayError(
+        Code.TOOL_ERROR, message or "The tool failed.", details=details, executed=executed
+    )
+
+
+def _notices(reader: Reader, redacted: bool) -> tuple[Notice, ...]:
+    notices = []
+    if reader.withheld:
+        message = f"Binary items that cannot be inspected were withheld: {reader.withheld}."
+        notices.append(Notice("binary_withheld", f"{message} {_ALLOW_BINARY}"))
+    if reader.dropped:
+        message = f"Attachments beside the structured result were left out: {reader.dropped}."
+        notices.append(Notice("attachments_dropped", message))
+    if redacted:
+        message = f"The result held the service's own credential, which now reads {REDACTED}."
+        notices.append(Notice("credential_removed", message))
+    return tuple(notices)

@@ -1,0 +1,155 @@
+"""JSON-RPC with one upstream, whatever carries it.
+
+The SDK's own transports read numbers as floats and cannot say whether a failed request was
+sent, so every message goes through here and is parsed once, exactly.
+"""
+
+import asyncio
+import contextlib
+import itertools
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Coroutine, Mapping
+from typing import Any
+
+from sluicegate.core import exact
+from sluicegate.core.exact import Json
+from sluicegate.upstream import texts
+from sluicegate.upstream.faults import Fault, Forgotten, too_large
+from sluicegate.upstream.framing import Frame
+from sluicegate.upstream.settings import ServiceSettings
+
+Message = dict[str, Json]
+Headers = Mapping[str, str]
+
+COURTESY_SECONDS = 2  # for messages that no caller waits for
+_MAX_COURTESIES = 1000
+
+# Servers write a response's ID before its body or after it.
+_FIRST_ID = re.compile(rb'\{\s*(?:"jsonrpc"\s*:\s*"2\.0"\s*,\s*)?"id"\s*:\s*(\d{1,18})\s*,')
+_LAST_ID = re.compile(rb'[,\s]"id"\s*:\s*(\d{1,18})\s*(?:,\s*"jsonrpc"\s*:\s*"2\.0"\s*)?\}\s*$')
+
+
+class Channel(ABC):
+    def __init__(self, settings: ServiceSettings) -> None:
+        self.settings = settings
+        self.headers: Headers = {}  # on every message, once the revision is agreed
+        self.on_tools_changed: Callable[[], None] = lambda: None
+        self.ended = False
+        # Our own numbers, never a caller's, so that replies cannot cross.
+        self._ids = itertools.count(1)
+        self._waiting: dict[int, asyncio.Future[Message | Fault]] = {}
+        self._readers: set[asyncio.Task[None]] = set()
+        self._courtesies: set[asyncio.Task[None]] = set()
+
+    @abstractmethod
+    async def open(self) -> None: ...
+
+    @abstractmethod
+    async def _send(self, data: bytes, headers: Headers, request: int | None) -> None:
+        """Send one message. A response to it comes through `_receive`."""
+
+    @abstractmethod
+    async def _release(self) -> None: ...
+
+    async def request(self, method: str, params: Json, headers: Headers) -> Message:
+        """The response, which has a `result` or an `error`. Cancelling this tells the server."""
+        if self.ended:
+            raise Forgotten("closed the connection")
+        number = next(self._ids)
+        data = exact.dumps({"jsonrpc": "2.0", "id": number, "method": method, "params": params})
+        answer = self._waiting[number] = asyncio.get_running_loop().create_future()
+        try:
+            await self._send(data, headers, number)
+            outcome = await answer
+        except asyncio.CancelledError:
+            if method not in ("initialize", "server/discover"):  # MCP forbids cancelling these
+                self._cancel(number)
+            raise
+        finally:
+            del self._waiting[number]
+        if isinstance(outcome, Fault):
+            raise outcome
+        return outcome
+
+    async def tell(self, message: Message, headers: Headers | None = None) -> None:
+        """Send a notification or a response."""
+        await self._send(exact.dumps({"jsonrpc": "2.0", **message}), headers or {}, None)
+
+    async def listen(self) -> None:
+        """Hold open whatever a server before 2026-07-28 needs to send notifications on."""
+        await asyncio.Event().wait()
+
+    async def close(self) -> None:
+        self._end("was disconnected before it answered")
+        try:
+            for task in self._readers:
+                task.cancel()
+            await asyncio.gather(*self._readers, return_exceptions=True)
+            await asyncio.gather(*self._courtesies, return_exceptions=True)
+        finally:
+            await self._release()
+
+    def keep_reading(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run until the channel closes."""
+        self._readers.add(asyncio.create_task(work))
+
+    def _cancel(self, request: int) -> None:
+        self._tell_soon({"method": "notifications/cancelled", "params": {"requestId": request}})
+
+    def _tell_soon(self, message: Message) -> None:
+        if not self.ended and len(self._courtesies) < _MAX_COURTESIES:
+            self._courtesy(self.tell(message))
+
+    def _courtesy(self, work: Coroutine[Any, Any, None]) -> None:
+        async def briefly() -> None:
+            with contextlib.suppress(Fault, TimeoutError):
+                await asyncio.wait_for(work, COURTESY_SECONDS)
+
+        task = asyncio.create_task(briefly())
+        self._courtesies.add(task)
+        task.add_done_callback(self._courtesies.discard)
+
+    def _receive(self, frame: Frame) -> None:
+        """Take in what the server wrote. Anything but JSON-RPC, such as a log line, is skipped."""
+        if frame.cut:
+            return self._lose(frame, too_large(self.settings.result_bytes))
+        try:
+            parsed = texts.loads(frame.data)
+        except (ValueError, RecursionError):
+            return self._lose(frame, Fault("answered with JSON that cannot be read", "yes"))
+        for message in parsed if isinstance(parsed, list) else [parsed]:
+            if isinstance(message, dict) and message.get("jsonrpc") == "2.0":
+                self._dispatch(message)
+        return None
+
+    def _dispatch(self, message: Message) -> None:
+        number, method = message.get("id"), message.get("method")
+        if method is None:
+            if "result" in message or "error" in message:
+                self._settle(number, message)
+        elif method == "notifications/tools/list_changed":
+            self.on_tools_changed()
+        elif number is not None:
+            # Sampling, elicitation and roots would be a second road, around the policy.
+            refusal = {"error": {"code": -32601, "message": "Method not found"}}
+            self._tell_soon({"id": number, **({"result": {}} if method == "ping" else refusal)})
+
+    def _lose(self, frame: Frame, fault: Fault) -> None:
+        found = _FIRST_ID.match(frame.data) or _LAST_ID.search(frame.data[-100:])
+        if found and frame.data.startswith(b"{") and b'"method"' not in frame.data[:50]:
+            self._settle(int(found[1]), fault)
+
+    def _settle(self, number: Json, outcome: Message | Fault) -> None:
+        if isinstance(number, str) and number.isdecimal() and len(number) < 19:
+            number = int(number)  # some servers echo an ID as a string
+        if type(number) is int and not self._answered(number):
+            self._waiting[number].set_result(outcome)
+
+    def _answered(self, request: int) -> bool:
+        return request not in self._waiting or self._waiting[request].done()
+
+    def _end(self, what: str) -> None:
+        self.ended = True
+        for number in self._waiting:
+            self._settle(number, Fault(what, "unknown"))

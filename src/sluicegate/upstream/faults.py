@@ -1,0 +1,52 @@
+"""How a request to an upstream fails, and whether the upstream may have run it.
+
+A message here completes the sentence "The service NAME ...". It holds no address, command line
+or text from the upstream, so it is safe to log.
+"""
+
+from sluicegate.core.errors import Code, Executed, GatewayError
+
+
+class Fault(GatewayError):  # noqa: N818
+    def __init__(
+        self, what: str, executed: Executed, status: int = 502, code: Code = Code.NETWORK_ERROR
+    ) -> None:
+        super().__init__(code, what, status=status, executed=executed)
+
+    def naming(self, service: str) -> GatewayError:
+        return GatewayError(
+            self.code,
+            f"The service {service!r} {self.message}.",
+            status=self.status,
+            details=self.details,
+            retryable=self.executed == "no" and self.status in (429, 503),
+            executed=self.executed,
+        )
+
+
+class Unavailable(Fault):
+    """The request was never sent."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(what, "no", 503)
+
+
+class Forgotten(Unavailable):
+    """The request was not taken, because the connection is over. A new one may carry it."""
+
+
+class TimedOut(Fault):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"did not answer within {seconds:g} s", "unknown", 504)
+
+
+class Throttled(Fault):
+    def __init__(self, what: str = "is limiting requests", seconds: int | None = None) -> None:
+        super().__init__(what, "no", 429, Code.RATE_LIMITED)
+        if seconds is not None:
+            self.details["retry_after_seconds"] = seconds
+
+
+def too_large(limit: int, executed: Executed = "yes") -> Fault:
+    what = f"sent more than `result_bytes` ({limit:,} bytes). Ask for less at a time"
+    return Fault(what, executed, 413, Code.LIMIT_EXCEEDED)

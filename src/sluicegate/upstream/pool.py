@@ -1,0 +1,59 @@
+"""All configured services. One that is broken or slow never holds up the others."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from sluicegate.core.model import Call, Tool
+from sluicegate.upstream.credentials import Mint
+from sluicegate.upstream.faults import Fault
+from sluicegate.upstream.service import Reply, Service
+from sluicegate.upstream.settings import ServiceSettings
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    """A service as of its last listing. Nothing here is secret."""
+
+    state: Literal["starting", "ready", "down"]
+    tools: int
+    problem: str | None
+
+
+class Upstreams:
+    def __init__(self, services: Mapping[str, ServiceSettings], mint: Mint) -> None:
+        self.settings = services
+        self._services = {name: Service(name, each, mint) for name, each in services.items()}
+
+    async def start(self) -> None:
+        """Connect in the background. `tools` waits for the first attempt."""
+        for service in self._services.values():
+            service.start()
+
+    async def close(self) -> None:
+        await asyncio.gather(*(service.close() for service in self._services.values()))
+
+    async def tools(self, service: str) -> tuple[Tool, ...]:
+        """The same object until the list changes, and the last known one while the service is down.
+
+        Raises NETWORK_ERROR if the service has never listed its tools.
+        """
+        try:
+            return await self._services[service].tools()
+        except Fault as fault:
+            raise fault.naming(service) from None
+
+    async def call(self, call: Call) -> Reply:
+        """One attempt, or a `Fault`. Only the chain's `forward` step may use this."""
+        return await self._services[call.tool.service].call(call)
+
+    def status(self) -> dict[str, Status]:
+        return {name: _status(service) for name, service in self._services.items()}
+
+
+def _status(service: Service) -> Status:
+    tools = len(service.listed or ())
+    if service.fault:
+        return Status("down", tools, service.fault.naming(service.name).message)
+    return Status("starting" if service.listed is None else "ready", tools, None)

@@ -1,0 +1,159 @@
+"""One configured service: its list of tools, and the connections that carry its calls."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Coroutine
+from dataclasses import dataclass, field
+from typing import Any
+
+from sluicegate.core.exact import Json
+from sluicegate.core.model import Call, Principal, Tool
+from sluicegate.upstream.connection import Connection
+from sluicegate.upstream.credentials import Credentials, Mint, granted_tokens, minted_tokens
+from sluicegate.upstream.faults import Fault, Throttled, TimedOut, Unavailable
+from sluicegate.upstream.link import Link
+from sluicegate.upstream.redaction import Redactor
+from sluicegate.upstream.settings import ServiceSettings
+
+logger = logging.getLogger(__name__)
+
+RELIST_SECONDS = 60  # for servers that don't announce changes
+_PATIENCE_SECONDS = 2  # that callers wait for a newer list before using the old one
+_QUICK_SECONDS = 0.25
+
+# Who lists the tools of a service that takes our tokens.
+_GATEWAY = Principal("sluicegate", authenticated_by="gateway")
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A JSON-RPC response to `tools/call`. Nothing in it is trusted or masked yet."""
+
+    response: Json = field(repr=False)
+    redact: Redactor = field(repr=False)
+    attempts: int = 1
+
+
+class Service:
+    def __init__(self, name: str, settings: ServiceSettings, mint: Mint) -> None:
+        self.name = name
+        self.settings = settings
+        self.listed: tuple[Tool, ...] | None = None
+        self.fault: Fault | None = None  # why the last listing failed
+        self._mint = mint
+        self._granted = settings.oauth and granted_tokens(settings, settings.oauth)
+        self._shared = Link(settings, self._credentials(_GATEWAY), self._connected)
+        self._private: dict[tuple[str, tuple[str, ...]], Link] = {}  # least recently used first
+        self._listing: asyncio.Task[None] | None = None
+        self._changed = False
+        self._relist_at = 0.0
+        self._wait_until = 0.0
+        self._fails_slowly = False
+        self._chores: set[asyncio.Task[None]] = set()
+
+    def start(self) -> None:
+        self._listing = self._listing or self._chore(self._list())
+
+    async def close(self) -> None:
+        if self._listing:
+            self._listing.cancel()
+        await asyncio.gather(*(link.close() for link in (self._shared, *self._private.values())))
+        await asyncio.gather(*self._chores, return_exceptions=True)
+
+    async def tools(self) -> tuple[Tool, ...]:
+        """Every call asks, so a service that is down or slow must not keep them waiting."""
+        now = time.monotonic()
+        if not self._listing or (self._listing.done() and (self._changed or now > self._relist_at)):
+            awaited = self._changed or self.listed is None
+            self._wait_until = now + _PATIENCE_SECONDS * (awaited and not self._fails_slowly)
+            self._listing = self._chore(self._list())
+        if not self._listing.done():
+            if self.listed is None and self.fault is None:
+                await asyncio.wait([self._listing])
+            elif now < self._wait_until:
+                await asyncio.wait([self._listing], timeout=self._wait_until - now)
+        if self.listed is None:
+            raise Unavailable(self.fault.message if self.fault else "is being shut down")
+        return self.listed
+
+    async def _list(self) -> None:
+        started = time.monotonic()
+        try:
+            tools = await self._shared.use(self._read_list, self.settings.startup_seconds)
+        except Fault as fault:
+            if self.fault is None or self.fault.message != fault.message:
+                logger.warning("The service %r %s.", self.name, fault.message)
+            # Trying again takes at most a tenth of the time.
+            spent = time.monotonic() - started
+            self.fault, self._changed, self._fails_slowly = fault, False, spent > _QUICK_SECONDS
+            self._relist_at = time.monotonic() + min(max(10 * spent, 0.2), RELIST_SECONDS)
+            return
+        self.fault, self._fails_slowly = None, False
+        self._relist_at = time.monotonic() + RELIST_SECONDS
+        if tools != self.listed:
+            self.listed = tools
+            for name in self.settings.tools.keys() - {tool.name for tool in tools}:
+                logger.warning("The service %r has no tool %r to bind.", self.name, name)
+
+    async def _read_list(self, connection: Connection) -> tuple[Tool, ...]:
+        self._changed = False
+        return await connection.list_tools(self.name)
+
+    def _connected(self, connection: Connection) -> None:
+        self._tools_changed()  # a restarted server may be a new version
+        connection.watch_tools(self._tools_changed)
+
+    def _tools_changed(self) -> None:
+        self._changed = True
+
+    async def call(self, call: Call) -> Reply:
+        link = self._link(call.principal)
+
+        async def send(connection: Connection) -> Reply:
+            return Reply(await connection.call(call.tool, call.arguments), connection.redact)
+
+        try:
+            return await link.use(send, self.settings.timeout_seconds)
+        except TimedOut:
+            self._chore(self._replace_if_stuck(link))
+            raise
+
+    async def _replace_if_stuck(self, link: Link) -> None:
+        """One slow tool is no reason to restart a server, but silence on a listing too is."""
+        if connection := link.connection:
+            try:
+                async with asyncio.timeout(self.settings.startup_seconds):
+                    with contextlib.suppress(Fault):
+                        await connection.list_tools(self.name)
+            except TimeoutError:
+                logger.warning("The service %r has stopped answering: reconnecting.", self.name)
+                link.retire(connection)
+
+    def _link(self, principal: Principal) -> Link:
+        # A server ties a session to the user in its token, so minted tokens never share one.
+        if not (self.settings.per_principal or self.settings.token_audience):
+            return self._shared
+        key = principal.id, principal.roles
+        link = self._private.pop(key, None)
+        if link is None:
+            if len(self._private) >= self.settings.max_connections:
+                idle = next((k for k, other in self._private.items() if not other.callers), None)
+                if idle is None:
+                    raise Throttled("has all of its `max_connections` in use")
+                self._chore(self._private.pop(idle).close())
+            link = Link(self.settings, self._credentials(principal))
+        self._private[key] = link
+        return link
+
+    def _credentials(self, principal: Principal) -> Credentials:
+        if audience := self.settings.token_audience:
+            return Credentials(self.settings, minted_tokens(self._mint, principal, audience))
+        return Credentials(self.settings, self._granted)
+
+    def _chore(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._chores.add(task)
+        task.add_done_callback(self._chores.discard)
+        return task

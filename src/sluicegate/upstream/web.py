@@ -1,0 +1,101 @@
+"""HTTP requests to one upstream, with its credentials, and what each failure says about them."""
+
+import contextlib
+import math
+import re
+import ssl
+import time
+from collections.abc import Iterator, Mapping
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
+
+import aiohttp
+from yarl import URL
+
+from sluicegate.upstream.faults import Fault, Throttled, Unavailable
+from sluicegate.upstream.settings import ServiceSettings
+
+# Statuses with which a server, or a proxy before it, turns a request away unread. After any
+# other, a 503 included, the call may have run.
+_TURNED_AWAY = frozenset(
+    {301, 302, 307, 308, 400, 401, 403, 404, 405, 406, 407, 413, 414, 415, 421, 431}
+)
+_ADVICE = {401: "Check its credentials", 403: "Check its credentials", 404: "Check its `url`"}
+
+
+def client_session(settings: ServiceSettings) -> aiohttp.ClientSession:
+    try:
+        trust = ssl.create_default_context(cafile=settings.ca_file) if settings.ca_file else True
+    except OSError:
+        raise Unavailable("has a `ca_file` that is missing or holds no certificate") from None
+    # Servers commonly drop an idle connection after 5 s. A call sent at that moment would be
+    # lost with its outcome unknown, so we drop it first.
+    connector = aiohttp.TCPConnector(ssl=trust, limit=0, keepalive_timeout=3)
+    return aiohttp.ClientSession(
+        connector=connector,
+        timeout=aiohttp.ClientTimeout(total=None, connect=min(10, settings.timeout_seconds / 2)),
+        headers={"User-Agent": "sluicegate"},
+        read_bufsize=2**20,
+    )
+
+
+@contextlib.contextmanager
+def network_faults() -> Iterator[None]:
+    """aiohttp's errors quote URLs and headers, so only their kind is passed on."""
+    try:
+        yield
+    except aiohttp.ClientSSLError:
+        raise Unavailable("failed the TLS handshake. Check its certificate and `ca_file`") from None
+    except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError):
+        raise Unavailable("could not be reached") from None
+    except (aiohttp.ClientError, OSError):
+        raise Fault("dropped the connection before it answered", "unknown") from None
+
+
+def same_origin(base: URL, reference: str) -> URL | None:
+    """Where a server sends us, unless that would take its credentials somewhere else."""
+    try:
+        target = base.join(URL(reference))
+        same = (target.scheme, target.host, target.port) == (base.scheme, base.host, base.port)
+    except ValueError:
+        return None
+    return target if same and target.user is None else None
+
+
+async def read_body(response: aiohttp.ClientResponse, limit: int) -> bytes | None:
+    """None if it is longer than `limit`, compressed or not."""
+    body = bytearray()
+    while chunk := await response.content.readany():
+        body += chunk
+        if len(body) > limit:
+            return None
+    return bytes(body)
+
+
+class Refused(Fault):
+    def __init__(self, status: int) -> None:
+        what = f"answered with HTTP status {status}"
+        if (
+            advice := "Set `url` to where it redirects"
+            if status // 100 == 3
+            else _ADVICE.get(status)
+        ):
+            what += f". {advice}"
+        executed = "no" if status in _TURNED_AWAY else "unknown"
+        super().__init__(what, executed, status if status in (503, 504) else 502)
+        self.details["upstream_status"] = status
+
+
+def status_fault(status: int, headers: Mapping[str, str]) -> Fault:
+    if status != HTTPStatus.TOO_MANY_REQUESTS:
+        return Refused(status)
+    return Throttled(seconds=_retry_after(headers.get("Retry-After", "").strip()))
+
+
+def _retry_after(value: str) -> int | None:
+    if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", value):
+        return math.ceil(float(value))
+    try:
+        return max(0, math.ceil(parsedate_to_datetime(value).timestamp() - time.time()))
+    except (ValueError, OverflowError):
+        return None
