@@ -1,0 +1,1 @@
+"""Sluicegate with every control on, beside FastMCP with none."""
