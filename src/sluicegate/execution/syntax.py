@@ -1,0 +1,236 @@
+"""A script as a syntax tree, by tree-sitter's TypeScript grammar."""
+
+import time
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import tree_sitter_typescript
+from tree_sitter import Language, Node, Parser
+
+from sluicegate.core.errors import Code, GatewayError
+from sluicegate.execution.fences import first_fence, unfence, unfence_line
+
+_TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
+# Recovering from errors can take quadratic time. The largest valid script needs a tenth of this.
+_PARSE_CPU_SECONDS = 3
+_CHUNK = 1024
+
+# Nothing below these exists at run time.
+TYPES = frozenset({"type_alias_declaration", "interface_declaration", "ambient_declaration"})
+_SKIPPED = TYPES | {"type_annotation", "type_arguments", "type_parameters", "comment", "string"}
+_TRANSPARENT = {
+    "parenthesized_expression",
+    "non_null_expression",
+    "as_expression",
+    "satisfies_expression",
+}
+# Where an identifier introduces a name: its parent's type, and the field that holds it.
+_DECLARES = {
+    "variable_declarator": "name",
+    "function_declaration": "name",
+    "function_expression": "name",
+    "generator_function_declaration": "name",
+    "enum_declaration": "name",
+    "required_parameter": "pattern",
+    "optional_parameter": "pattern",
+    "arrow_function": "parameter",
+    "catch_clause": "parameter",
+    "for_in_statement": "left",
+    "pair_pattern": "value",
+    "assignment_pattern": "left",
+}
+_ONLY_DECLARES = {
+    "array_pattern",
+    "rest_pattern",
+    "import_clause",
+    "import_specifier",
+    "import_require_clause",
+    "namespace_import",
+}
+_CLOSERS = {"(": ")", "[": "]", "{": "}", "${": "}"}
+
+
+class Place(NamedTuple):
+    """A node and the way to it. `Node.parent` would search from the root each time."""
+
+    node: Node
+    above: "Place | None"
+
+    @property
+    def parent(self) -> "Place":
+        return self.above or self
+
+    @property
+    def wrapped(self) -> "Place":
+        """This expression with the parentheses and casts around it."""
+        place = self
+        while place.parent.node.type in _TRANSPARENT:
+            place = place.parent
+        return place
+
+    def fills(self, parent_type: str, field: str) -> bool:
+        parent = self.parent.node
+        return parent.type == parent_type and parent.child_by_field_name(field) == self.node
+
+
+@dataclass(frozen=True, slots=True)
+class Syntax:
+    source: bytes
+    statements: Sequence[Node]
+    places: Mapping[str, Sequence[Place]]  # by node type
+    uses: Mapping[str, Sequence[Place]]  # by name, wherever the name is not being declared
+    declared: frozenset[str]  # in any scope
+
+    def all(self, node_type: str) -> Sequence[Place]:
+        return self.places.get(node_type, ())
+
+
+def parse(script: str) -> Syntax:
+    """The tree of a script, out of its Markdown if it has any. Raises SYNTAX_ERROR."""
+    script = script.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    script = unfence_line(script)
+    source = _encode(script)
+    root = _tree(source)
+    if (row := first_fence(script)) is not None and not _in_comment(root, row):
+        source = _encode(unfence(script))
+        root = _tree(source)
+    if root.has_error:
+        raise _first_error(root)
+    return _index(source, root)
+
+
+def text(node: Node | None) -> str:
+    return (node.text or b"").decode() if node else ""
+
+
+def line(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def parts(node: Node | None) -> list[Node]:
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def bare(node: Node) -> Node:
+    """An expression without the parentheses and casts around it."""
+    while node.type in _TRANSPARENT:
+        node = parts(node)[0]
+    return node
+
+
+def literal(node: Node | None) -> str | None:
+    """The value of a string that has no escape or substitution."""
+    if node is None or (node := bare(node)).type not in ("string", "template_string"):
+        return None
+    plain = all(part.type == "string_fragment" for part in node.named_children)
+    return text(node)[1:-1] if plain else None
+
+
+def first_argument(call: Node) -> Node | None:
+    return next(iter(parts(call.child_by_field_name("arguments"))), None)
+
+
+def member(place: Place) -> tuple[str, Place] | None:
+    """For the `x` of `x.name` or `x["name"]`: the name, and the whole expression."""
+    place = place.wrapped
+    access = place.parent
+    if place.fills("member_expression", "object"):
+        return text(access.node.child_by_field_name("property")), access
+    if place.fills("subscript_expression", "object"):
+        name = literal(access.node.child_by_field_name("index"))
+        return None if name is None else (name, access)
+    return None
+
+
+def called(place: Place) -> Node | None:
+    """The call of which this expression is the function."""
+    place = place.wrapped
+    # The grammar reads `await f<T>(x)` as `(await f)<T>(x)`.
+    if place.parent.node.type == "await_expression":
+        place = place.parent
+    return place.parent.node if place.fills("call_expression", "function") else None
+
+
+def syntax_error(message: str, at: int) -> GatewayError:
+    return GatewayError(Code.SYNTAX_ERROR, message, details={"line": at})
+
+
+def _encode(script: str) -> bytes:
+    try:
+        return script.encode()
+    except UnicodeEncodeError as error:
+        at = script.count("\n", 0, error.start) + 1
+        raise syntax_error("This is not valid Unicode: half a surrogate pair.", at) from None
+
+
+def _tree(source: bytes) -> Node:
+    deadline = time.thread_time() + _PARSE_CPU_SECONDS
+
+    def read(offset: int, _: object) -> bytes:
+        # Being called back also lets other threads have the interpreter.
+        return source[offset : offset + _CHUNK] if time.thread_time() < deadline else b""
+
+    parser = Parser(_TYPESCRIPT)
+    tree = parser.parse(read)
+    if time.thread_time() >= deadline:
+        raise syntax_error("The script is too tangled to parse. Send plain TypeScript.", 1)
+    # Nodes read their text from what was parsed. With the old tree, this pass has no work to do.
+    return parser.parse(source, tree).root_node
+
+
+def _in_comment(root: Node, row: int) -> bool:
+    node = root.descendant_for_point_range((row, 0), (row, 1))
+    return not root.has_error and node is not None and node.type == "comment"
+
+
+def _first_error(node: Node) -> GatewayError:
+    while broken := next((child for child in node.children if child.has_error), None):
+        if node.is_error and broken.start_point[0] > line(node) and not _unclosed(node):
+            break
+        node = broken
+    # Messages quote punctuation only: a piece of a line could be a piece of an identifier.
+    if node.is_missing:
+        wanted = "a name or a value" if node.is_named else repr(node.type)
+        return syntax_error(f"Expected {wanted}.", line(node))
+    if opener := _unclosed(node):
+        return syntax_error(
+            f"Cannot parse what follows {opener.type!r}. Is its {_CLOSERS[opener.type]!r} missing?",
+            line(opener),
+        )
+    first = node.child(0)
+    what = f"at {first.type!r}" if first and not first.is_named else "this"
+    return syntax_error(f"Cannot parse {what}. A script is TypeScript or JavaScript.", line(node))
+
+
+def _unclosed(error: Node) -> Node | None:
+    openers: list[Node] = []
+    for child in error.children:
+        if child.type in _CLOSERS:
+            openers.append(child)
+        elif openers and child.type == _CLOSERS[openers[-1].type]:
+            openers.pop()
+    return openers[-1] if openers else None
+
+
+def _index(source: bytes, root: Node) -> Syntax:
+    places: defaultdict[str, list[Place]] = defaultdict(list)
+    waiting = [Place(root, None)]
+    while waiting:
+        place = waiting.pop()
+        kind = place.node.type
+        places[kind].append(place)
+        if kind not in _SKIPPED:
+            waiting += [Place(child, place) for child in reversed(place.node.named_children)]
+
+    uses: defaultdict[str, list[Place]] = defaultdict(list)
+    declared = {text(place.node) for place in places["shorthand_property_identifier_pattern"]}
+    declared |= {text(p.node.child_by_field_name("name")) for p in places["class_declaration"]}
+    for place in (*places["identifier"], *places["shorthand_property_identifier"]):
+        kind = place.parent.node.type
+        if kind in _ONLY_DECLARES or (kind in _DECLARES and place.fills(kind, _DECLARES[kind])):
+            declared.add(text(place.node))
+        else:
+            uses[text(place.node)].append(place)
+    return Syntax(source, parts(root), dict(places), dict(uses), frozenset(declared))
