@@ -1,0 +1,70 @@
+"""Failed authentication: on record, and limited so that a flood cannot fill the log."""
+
+import contextlib
+import time
+from collections import Counter
+
+from sluicegate.core.errors import Code, GatewayError
+from sluicegate.core.events import Event, Recorder
+
+_MESSAGES = {
+    "missing": "Send an access token as `Authorization: Bearer TOKEN`.",
+    "invalid": "The token is malformed or its signature is wrong.",
+    "expired": "The token has expired. Get a new one.",
+    "revoked": "The token has been revoked.",
+    "audience": "The token is meant for another audience.",
+    "issuer": "The token comes from an issuer that this gateway does not trust.",
+    "claims": "The token lacks a claim that this gateway needs, or is not valid yet.",
+    "client": "The client is unknown or revoked, or its secret is wrong.",
+    "sign_in": "The sign-in is not valid, has expired or was already used. Start again.",
+}
+# Honest clients meet these, and need the 401 to know that they must fetch a token.
+_ROUTINE = ("missing", "expired")
+_WINDOW_SECONDS = 60
+_MAX_SOURCES = 256
+
+
+class RefusedError(GatewayError):
+    """A credential that is not accepted. It never holds any part of that credential."""
+
+    def __init__(self, reason: str, principal: str | None = None) -> None:
+        super().__init__(Code.UNAUTHENTICATED, _MESSAGES[reason], details={"reason": reason})
+        self.reason = reason
+        self.principal = principal  # only ever a name that the gateway has verified or stored
+
+
+class Failures:
+    """Counts in memory, on each replica: a flood must not become a flood of database writes.
+
+    Valid credentials are never held up, so nobody can lock out others who share their address.
+    """
+
+    def __init__(self, per_minute: int, record: Recorder) -> None:
+        self._limit = per_minute
+        self._record = record
+        self._counts: Counter[tuple[str, str]] = Counter()
+        self._window_end = 0.0
+
+    async def answer(self, refused: RefusedError, source: str) -> GatewayError:
+        """Record a failure, and return the error to answer it with."""
+        now = time.monotonic()
+        if now >= self._window_end:
+            self._counts, self._window_end = Counter(), now + _WINDOW_SECONDS
+        if (source, refused.reason) not in self._counts and len(self._counts) >= _MAX_SOURCES:
+            source = "many"
+        # By reason too, so that a flood of one kind cannot hide a failure of another.
+        self._counts[source, refused.reason] += 1
+        over = self._counts[source, refused.reason] - self._limit
+        if over <= 1:
+            kind = "auth.throttled" if over == 1 else "auth.failed"
+            fields = {"reason": refused.reason, "source": source}
+            with contextlib.suppress(GatewayError):  # refused either way
+                await self._record(Event(kind, refused.principal, fields=fields))
+        if over < 1 or refused.reason in _ROUTINE:
+            return GatewayError.from_json(refused.to_json())
+        return GatewayError(
+            Code.RATE_LIMITED,
+            f"Too many failed attempts from this address. {refused.message}",
+            details={"retry_after": int(self._window_end - now) + 1},
+            retryable=True,
+        )

@@ -1,0 +1,139 @@
+"""The gateway's own tokens: JWTs as in RFC 9068, signed with ES256."""
+
+import hashlib
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import jwt
+from cryptography.hazmat.primitives.asymmetric import ec
+from jwt.algorithms import ECAlgorithm
+
+from sluicegate.auth.failures import RefusedError
+from sluicegate.core import exact
+from sluicegate.core.model import Principal
+from sluicegate.store.keys import Keys, derive
+
+Claims = dict[str, Any]
+
+_ALGORITHM = "ES256"
+_TYPE = "at+jwt"
+_RELOAD_SECONDS = 5
+_REASONS: dict[type[Exception], str] = {
+    jwt.ExpiredSignatureError: "expired",
+    jwt.InvalidAudienceError: "audience",
+    jwt.InvalidIssuerError: "issuer",
+    jwt.MissingRequiredClaimError: "claims",
+    jwt.ImmatureSignatureError: "claims",
+}
+
+
+def peek(token: str) -> tuple[Claims, Claims]:
+    """The header and the claims, unverified: good only for choosing the key."""
+    try:
+        parts = jwt.decode_complete(token, options={"verify_signature": False})
+    except (jwt.PyJWTError, ValueError, RecursionError):
+        raise RefusedError("invalid") from None
+    return parts["header"], parts["payload"]
+
+
+def verified(
+    token: str, key: Any, algorithm: str, issuer: str, audiences: Sequence[str], leeway: int = 0
+) -> Claims:
+    try:
+        return jwt.decode(
+            token,
+            key,
+            algorithms=[algorithm],
+            issuer=[issuer],
+            audience=audiences,
+            leeway=leeway,
+            # Another replica's clock may be a little ahead, so `iat` proves nothing.
+            options={
+                "require": ["exp", "sub"],
+                "verify_iat": False,
+                "enforce_minimum_key_length": True,
+            },
+        )
+    except (jwt.PyJWTError, ValueError, TypeError, OverflowError) as error:
+        raise RefusedError(_REASONS.get(type(error), "invalid")) from None
+
+
+class Signer:
+    def __init__(self, issuer: str, keys: Keys) -> None:
+        self._issuer = issuer
+        self._keys = keys
+        self._secrets: dict[int, bytes] = {}
+        self._by_id: dict[str, ec.EllipticCurvePrivateKey] = {}  # newest first
+        self._reload_at = 0.0
+
+    def reload(self) -> None:
+        """See keys, of any purpose, that were added or removed since the last look."""
+        self._keys.reload()
+        self._reload_at = time.monotonic() + _RELOAD_SECONDS
+        if (secrets := self._keys.versions("token")) != self._secrets:
+            private = [_private_key(secrets[version]) for version in sorted(secrets, reverse=True)]
+            self._secrets, self._by_id = secrets, {_key_id(key): key for key in private}
+
+    def jwks(self) -> Claims:
+        self.reload()
+        about = {"use": "sig", "alg": _ALGORITHM}
+        return {"keys": [_jwk(key) | about | {"kid": kid} for kid, key in self._by_id.items()]}
+
+    def claims(self, principal: Principal, audience: str) -> Claims:
+        """What a token says of `principal`, whose `token_id` and `expires_at` are the token's."""
+        claims: Claims = {
+            "iss": self._issuer,
+            "aud": audience,
+            "sub": principal.id,
+            "client_id": principal.client_id or principal.id,
+            "jti": principal.token_id,
+            "exp": int(principal.expires_at or 0),
+            "scope": " ".join(principal.scopes),
+            "roles": list(principal.roles),
+            "authenticated_by": principal.authenticated_by,
+        }
+        if claims["client_id"] != principal.id:
+            claims["act"] = {"sub": principal.client_id}
+        return claims
+
+    def sign(self, principal: Principal, audience: str, **extra: str) -> str:
+        kid, key = next(iter(self._current().items()))
+        claims = self.claims(principal, audience) | extra | {"iat": int(time.time())}
+        return jwt.encode(claims, key, _ALGORITHM, headers={"typ": _TYPE, "kid": kid})
+
+    def verify(self, token: str, header: Claims, audiences: Sequence[str]) -> Principal:
+        kid = header.get("kid")
+        if kid not in self._current():
+            self.reload()
+        if kid not in self._by_id or header.get("typ") != _TYPE:
+            raise RefusedError("invalid")
+        claims = verified(token, self._by_id[kid].public_key(), _ALGORITHM, self._issuer, audiences)
+        return Principal(
+            claims["sub"],
+            tuple(claims["roles"]),
+            tuple(claims["scope"].split()),
+            authenticated_by=claims["authenticated_by"],
+            client_id=claims["client_id"],
+            token_id=claims["jti"],
+            expires_at=claims["exp"],
+        )
+
+    def _current(self) -> dict[str, ec.EllipticCurvePrivateKey]:
+        if time.monotonic() >= self._reload_at:
+            self.reload()
+        return self._by_id
+
+
+def _private_key(secret: bytes) -> ec.EllipticCurvePrivateKey:
+    curve = ec.SECP256R1()
+    scalar = int.from_bytes(derive(secret, b"sluicegate token ES256")) % (curve.group_order - 1)
+    return ec.derive_private_key(scalar + 1, curve)
+
+
+def _jwk(key: ec.EllipticCurvePrivateKey) -> Claims:
+    return dict(ECAlgorithm.to_jwk(key.public_key(), as_dict=True))
+
+
+def _key_id(key: ec.EllipticCurvePrivateKey) -> str:
+    return hashlib.sha256(exact.canonical(_jwk(key))).hexdigest()[:16]
