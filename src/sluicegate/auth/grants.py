@@ -9,10 +9,9 @@ from sluicegate.core.errors import Code, GatewayError
 from sluicegate.core.model import Principal
 from sluicegate.core.settings import did_you_mean
 
-METRICS_READ = "metrics:read"
 MAX_SCOPES = 200
 
-_PLAIN = (scopes.EXECUTE, scopes.AUDIT_READ, scopes.APPROVE, METRICS_READ)
+_PLAIN = (scopes.EXECUTE, scopes.AUDIT_READ, scopes.APPROVE, scopes.METRICS_READ)
 _TOOLS = re.compile(r"tools:(?=.*[.*])[!#-\[\]-~]{1,400}")
 _ASCII = "".join(map(chr, range(0x20, 0x7F)))
 

@@ -1,3 +1,108 @@
+"""`sluicegate client`: the agents that may ask for a token."""
+
+import contextlib
+import sys
+from collections.abc import AsyncIterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
-app = typer.Typer()
+from sluicegate.cli import common
+from sluicegate.cli.common import DEFAULT_CONFIG, ConfigOption, JsonOption, RoleOption
+from sluicegate.cli.recording import recording
+
+if TYPE_CHECKING:
+    from sluicegate.auth.clients import Client, Clients
+
+app = typer.Typer(name="client", help="Add, list and revoke agents.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="Its client_id and its principal.")]
+
+
+@contextlib.asynccontextmanager
+async def _clients(config: Path) -> AsyncIterator["Clients"]:
+    from sluicegate.auth.clients import Clients
+    from sluicegate.auth.revocations import Revocations
+
+    async with recording(common.load(config)) as (state, record):
+        yield Clients(state.database, Revocations(state.database), record)
+
+
+@app.command(context_settings={"allow_extra_args": True})
+def add(
+    context: typer.Context,
+    name: Name,
+    scope: Annotated[
+        list[str],
+        typer.Option(
+            "--scope",
+            metavar="SCOPE...",
+            help="execute, tools:SERVICE.TOOL (with *), audit:read, approve or metrics:read.",
+        ),
+    ],
+    role: RoleOption = None,
+    config: ConfigOption = DEFAULT_CONFIG,
+    as_json: JsonOption = False,
+) -> None:
+    """Register an agent and print its secret, once."""
+    # `--scope A B`, `--scope A --scope B`, `--scope "A B"` and `--scope A,B` all mean the same.
+    scopes = " ".join([*scope, *context.args]).replace(",", " ").split()
+
+    async def work() -> str:
+        async with _clients(config) as clients:
+            return await clients.add(name, scopes, role or (), common.operator())
+
+    secret = common.run_async(work())
+    if as_json:
+        common.print_json({"client_id": name, "client_secret": secret})
+    else:
+        print(f"client_id      {name}\nclient_secret  {secret}")
+        print("Keep the secret now: only its hash is stored.", file=sys.stderr)
+
+
+@app.command("list")
+def list_clients(config: ConfigOption = DEFAULT_CONFIG, as_json: JsonOption = False) -> None:
+    """Show every agent, with its scopes and roles."""
+
+    async def work() -> list["Client"]:
+        async with _clients(config) as clients:
+            return await clients.all()
+
+    rows = [
+        {
+            "client_id": client.name,
+            "scopes": client.scopes,
+            "roles": client.roles,
+            "created_at": _moment(client.created_at),
+            "revoked_at": _moment(client.revoked_at),
+        }
+        for client in common.run_async(work())
+    ]
+    if as_json:
+        common.print_json(rows)
+    else:
+        common.print_table(
+            ("Client", "Scopes", "Roles", "Added", "Revoked"),
+            ([", ".join(v) if isinstance(v, tuple) else v for v in row.values()] for row in rows),
+        )
+
+
+@app.command()
+def revoke(name: Name, config: ConfigOption = DEFAULT_CONFIG, as_json: JsonOption = False) -> None:
+    """End an agent's secret and tokens. Its running scripts stop at their next call."""
+
+    async def work() -> None:
+        async with _clients(config) as clients:
+            await clients.revoke(name, common.operator())
+
+    common.run_async(work())
+    if as_json:
+        common.print_json({"client_id": name, "revoked": True})
+    else:
+        print(f"Revoked {name}.")
+
+
+def _moment(seconds: int | None) -> str | None:
+    return None if seconds is None else datetime.fromtimestamp(seconds, UTC).isoformat()

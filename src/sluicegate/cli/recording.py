@@ -1,0 +1,23 @@
+"""The state and the audit log, for commands that need no running gateway."""
+
+import contextlib
+from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sluicegate.config import Config
+    from sluicegate.core.events import Recorder
+    from sluicegate.store.state import State
+
+
+@contextlib.asynccontextmanager
+async def recording(config: "Config") -> AsyncIterator[tuple["State", "Recorder"]]:
+    from sluicegate.audit.log import AuditLog
+
+    with config.state() as state:
+        log = AuditLog(config.audit, state)
+        try:
+            await log.start()
+            yield state, log.append
+        finally:
+            await log.close()

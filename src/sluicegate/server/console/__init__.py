@@ -1,0 +1,22 @@
+"""The reviewers' console: pages rendered on the server, with no script and no outside asset."""
+
+from dataclasses import replace
+
+from starlette.routing import BaseRoute
+
+from sluicegate.core.model import Principal
+from sluicegate.core.scopes import APPROVE, AUDIT_READ
+from sluicegate.gateway import Gateway
+from sluicegate.server.console import sign_in
+from sluicegate.server.console.frame import Console
+
+
+def routes(gateway: Gateway) -> list[BaseRoute]:
+    console = Console(gateway)
+    return [route for pages in (sign_in,) for route in pages.routes(console)]
+
+
+async def sign_in_link(gateway: Gateway, principal: Principal) -> str:
+    """A one-time link with which `principal` may read the log and approve."""
+    reviewer = replace(principal, scopes=(AUDIT_READ, APPROVE))
+    return await Console(gateway).sessions.link(gateway.config.server.url, reviewer)

@@ -1,0 +1,3 @@
+"""How values are written on a page."""
+
+FILTERS: dict[str, object] = {}
