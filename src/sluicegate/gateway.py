@@ -103,10 +103,10 @@ async def open_gateway(config: Config, *, serving: bool = True) -> AsyncIterator
 def _wire(config: Config, state: State, serving: bool) -> Gateway:
     audit = AuditLog(config.audit, state)
     authority = Authority(config.auth, config.server.url, state, audit.append)
-    policy = PolicyEngine(config.opa, config.policy_dir, state, audit.append)
+    masker = Masker(config.masking, state.keys)
+    policy = PolicyEngine(config.opa, config.policy_dir, state, audit.append, masker.entities)
     approvals = Approvals(config.policy, state, audit.append)
     labels = Labels(config.policy, state)
-    masker = Masker(config.masking, state.keys)
     vault = Vault(config.masking, state)
     upstreams = Upstreams(config.services, authority.upstream_token)
     sandboxes = sandbox_supply(config.sandbox, warm=serving)
@@ -122,7 +122,7 @@ def _wire(config: Config, state: State, serving: bool) -> Gateway:
         guard=Guard(approvals, labels, state),
         record=record,
         forward=Forward(upstreams),
-        mask_pii=MaskPii(masker, vault),
+        mask_pii=MaskPii(masker, vault, policy),
     )
     workspace = Workspace(config.workspace, state, audit.append, masker, labels)
     skills = Skills(state, audit.append, masker, labels)
@@ -137,6 +137,7 @@ def _wire(config: Config, state: State, serving: bool) -> Gateway:
         masker=masker,
         workspace=workspace,
         skills=skills,
+        labels=labels,
     )
     return Gateway(
         config=config,

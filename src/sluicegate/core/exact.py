@@ -19,6 +19,8 @@ def loads(data: bytes | str) -> Json:
         return _decoder.decode(data)
     except RecursionError:
         raise ValueError("JSON is nested too deeply") from None
+    except ArithmeticError:
+        raise ValueError("a number's exponent is out of range") from None
 
 
 def dumps(value: Json) -> bytes:

@@ -196,6 +196,7 @@ class Trail:
     approval_id: str | None = None
     pii_sent: Mapping[str, int] = field(default_factory=dict)  # raw PII found in the arguments
     intent_recorded: bool = False
+    recorded_resource: str | None = None  # masked, as the intent has it
     answered: bool = False  # the upstream has replied
     result: Result | None = None
 

@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from sluicegate.core.errors import GatewayError
 from sluicegate.core.model import Request, Result, Trail
 from sluicegate.core.telemetry import watch_call
 from sluicegate.interceptors.authenticate import Authenticate
@@ -46,8 +47,7 @@ class Chain:
                 with self.share(request.execution):
                     result = await self._travel(trail, passed)
             except (Exception, asyncio.CancelledError) as cause:
-                error = await self.mask_pii.error(trail, as_gateway_error(cause, trail))
-                await self.record.failure(trail, error)
+                error = await self.record.shield(self._fail(trail, cause))
                 if isinstance(cause, asyncio.CancelledError):
                     raise
                 raise error from None
@@ -66,6 +66,7 @@ class Chain:
         passed("validate")
         trail.decision = decision = await self.decide(call)
         self.decide.enforce(call, decision)
+        self.placeholders.enforce(call, decision)
         trail.pii_sent = await self.placeholders.charge_guesses(call)
         trail.approval_id = await self.guard.admit(call, decision)
         passed("decide")
@@ -85,3 +86,8 @@ class Chain:
         await self.guard.release(call, decision, result)
         passed("mask")
         return result
+
+    async def _fail(self, trail: Trail, cause: BaseException) -> GatewayError:
+        error = await self.mask_pii.error(trail, as_gateway_error(cause, trail))
+        await self.record.failure(trail, error)
+        return error

@@ -26,4 +26,4 @@ def as_gateway_error(cause: BaseException, trail: Trail) -> GatewayError:
         # Repeating the call would repeat what it did.
         note = "The call has run, and only its result is withheld."
         return error.replace(message=f"{error.message} {note}", executed="yes", retryable=False)
-    return error.replace(executed="yes") if trail.answered else error
+    return error

@@ -41,11 +41,10 @@ class Keys:
                 self._create(purpose, 1)
 
     def versions(self, purpose: Purpose) -> dict[int, bytes]:
-        if not self._known.get(purpose):
-            self._known[purpose] = self._load(purpose)
-        if not self._known[purpose]:
+        found = self._known[purpose] = self._known.get(purpose) or self._load(purpose)
+        if not found:
             raise ConfigError(f"{self.folder} has no {purpose} key.")
-        return self._known[purpose]
+        return found
 
     def current(self, purpose: Purpose) -> tuple[int, bytes]:
         return max(self.versions(purpose).items())
