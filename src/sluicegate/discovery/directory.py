@@ -1,0 +1,155 @@
+"""Which tools exist, and which of them each caller may see."""
+
+import asyncio
+import re
+import time
+from collections.abc import Iterable, Mapping
+
+from sluicegate.catalog.listing import Entry, Listing
+from sluicegate.catalog.names import service_identifiers
+from sluicegate.core import exact
+from sluicegate.core.errors import Code, GatewayError
+from sluicegate.core.model import Principal, Tool
+from sluicegate.discovery.exposure import Exposure
+from sluicegate.discovery.view import ServiceView, Shown, View
+from sluicegate.policy.engine import PolicyEngine
+from sluicegate.policy.pins import Pins
+from sluicegate.upstream.pool import Upstreams
+from sluicegate.upstream.settings import ServiceSettings
+
+STARTING_SECONDS = 10  # from the gateway's start, in which discovery waits for slow services
+_MOST_REMEMBERED = 4096  # pairs of a caller and a service
+
+_Key = tuple[str, tuple[str, ...], tuple[str, ...], str]
+
+
+class Directory:
+    def __init__(
+        self,
+        services: Mapping[str, ServiceSettings],
+        upstreams: Upstreams,
+        policy: PolicyEngine,
+        pins: Pins,
+    ) -> None:
+        self._settings, self._upstreams, self._policy, self._pins = (
+            services,
+            upstreams,
+            policy,
+            pins,
+        )
+        self._identifiers = service_identifiers(services)
+        self._spellings = {identifier: name for name, identifier in self._identifiers.items()}
+        self._spellings |= {name: name for name in services}
+        self._exposure = Exposure(services)
+        self._listings: dict[str, Listing] = {}
+        self._views: dict[_Key, tuple[str, ServiceView]] = {}  # least recently used first
+        self._patient_until = time.monotonic() + STARTING_SECONDS
+
+    async def find(self, principal: Principal, name: str) -> Tool:
+        """The tool that `name` means, hidden or not: refusing it is for the policy."""
+        spelling, _, tool = name.partition(".")
+        service = self._spellings.get(spelling)
+        if service and (entry := (await self._listing(service)).find(tool)):
+            return entry.tool
+        view = await self.view(principal, only=[service] if service else None)
+        raise view.no_such_tool(name, Code.VALIDATION_FAILED)
+
+    async def find_exposed(self, name: str) -> Tool | None:
+        """The tool that is listed under this MCP name for anyone, hidden or not."""
+        if source := self._exposure.source(name):
+            entry = (await self._listing(source[0])).entries.get(source[1])
+            return entry.tool if entry else None
+        return None
+
+    def entry(self, tool: Tool) -> Entry:
+        """For a tool that `find` gave, even if its service has changed since."""
+        entry = self._listings[tool.service].entries.get(tool.name)
+        if entry and entry.tool is tool:
+            return entry
+        return Listing([tool], self._identifiers[tool.service]).entries[tool.name]
+
+    async def shown(self, principal: Principal, tool: Tool) -> Shown | None:
+        """None if the tool is hidden from this caller."""
+        visibility = (await self._policy.visible(principal, [tool])).get(tool.full_name)
+        return None if visibility is None else Shown(self.entry(tool), visibility)
+
+    async def view(
+        self, principal: Principal, *, only: Iterable[str] | None = None, patient: bool = False
+    ) -> View:
+        """What `principal` may see of all services, or `only` of some.
+
+        A service that is slow to start is left out, unless it is named or the caller is `patient`.
+        """
+        named = [self._spellings[name] for name in only or () if name in self._spellings]
+        status = self._upstreams.status()
+        found, unavailable = [], {}
+        for service in dict.fromkeys(named or self._settings):
+            hurried = status[service].state == "starting" and not (named or patient)
+            try:
+                async with asyncio.timeout(
+                    self._patient_until - time.monotonic() if hurried else None
+                ):
+                    listing = await self._listing(service)
+            except TimeoutError:
+                message = f"The service {service!r} is still starting."
+                unavailable[service] = GatewayError(
+                    Code.NETWORK_ERROR, message, status=503, retryable=True
+                )
+            except GatewayError as error:
+                unavailable[service] = error
+            else:
+                found.append(await self._service_view(principal, service, listing))
+        return View(found, unavailable, self._exposure)
+
+    async def bindings(self, principal: Principal, *texts: str) -> bytes:
+        """`Job.bindings` for a script made of `texts`: the services that it names.
+
+        So a script neither waits for other services nor learns of them. One that is hidden or
+        down is bound with no tools, and calls to it fail for their true reason.
+        """
+        words = {word for text in texts for word in re.findall(r"[\w$-]+", text)}
+        words.update([part for word in words if "-" in word for part in word.split("-")])
+        named = {self._spellings[word] for word in words & self._spellings.keys()}
+        try:
+            services = (await self.view(principal, only=named)).services if named else {}
+        except GatewayError:  # the policy is unavailable, as each call will say, on the record
+            services = {}
+        return exact.dumps(
+            {
+                self._identifiers[name]: {
+                    "service": name,
+                    "tools": services[name].functions if name in services else {},
+                }
+                for name in sorted(named)
+            }
+        )
+
+    async def _listing(self, service: str) -> Listing:
+        tools = await self._upstreams.tools(service)
+        if self._settings[service].pinned:
+            tools = await self._pins.accepted(service, tools)
+        listing = self._listings.get(service)
+        if listing is None or listing.source is not tools:
+            listing = self._listings[service] = Listing(tools, self._identifiers[service])
+        return listing
+
+    async def _service_view(
+        self, principal: Principal, service: str, listing: Listing
+    ) -> ServiceView:
+        key = principal.id, principal.roles, principal.scopes, service
+        revision = self._policy.revision
+        seen_at, view = self._views.pop(key, (None, None))
+        if view is None or seen_at != revision or view.listing is not listing:
+            entries = listing.entries
+            visible = await self._policy.visible(principal, [e.tool for e in entries.values()])
+            shown = {
+                name: Shown(entry, visible[entry.tool.full_name])
+                for name, entry in entries.items()
+                if entry.tool.full_name in visible
+            }
+            description = self._settings[service].description
+            view = ServiceView(service, self._identifiers[service], description, listing, shown)
+        self._views[key] = revision, view
+        if len(self._views) > _MOST_REMEMBERED:
+            del self._views[next(iter(self._views))]
+        return view

@@ -1,0 +1,203 @@
+"""The catalogue as one caller may see it. Nothing here can name a tool that is hidden from them."""
+
+import functools
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from importlib import resources
+
+from sluicegate.catalog import modules, search
+from sluicegate.catalog.listing import Entry, Listing
+from sluicegate.catalog.types import comment
+from sluicegate.core.errors import Code, GatewayError
+from sluicegate.core.exact import Json
+from sluicegate.core.model import Tool, Visibility
+from sluicegate.discovery.exposure import Exposure
+from sluicegate.discovery.suggest import nearest
+
+_DIRECT_ONLY = "Not for scripts: use call_tool."
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    name: str  # "service.tool"
+    description: str
+    parameters: Json
+    signature: str
+
+    @property
+    def text(self) -> str:
+        return comment(self.description) + self.signature
+
+    def to_json(self) -> dict[str, Json]:
+        return {
+            "name": self.name,
+            "description": self.description,
+            "parameters": self.parameters,
+            "signature": self.signature,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """Something that search can find."""
+
+    name: str
+    description: str
+    kind: str = "tool"  # or "skill"
+
+    @property
+    def text(self) -> str:
+        name = self.name if self.kind == "tool" else f"{self.kind} {self.name}"
+        return f"{name}: {modules.summary(self.description)}".removesuffix(": ")
+
+    def to_json(self) -> dict[str, Json]:
+        return {"name": self.name, "kind": self.kind, "summary": modules.summary(self.description)}
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    entry: Entry
+    visibility: Visibility
+
+    @property
+    def signature(self) -> str:
+        return self.entry.signature(self.visibility.field_mask)
+
+
+@dataclass(frozen=True)
+class ServiceView:
+    name: str
+    identifier: str
+    description: str
+    listing: Listing
+    shown: Mapping[str, Shown]  # by the upstream's name
+
+    def find(self, name: str) -> Shown | None:
+        entry = self.listing.find(name)
+        return self.shown.get(entry.tool.name) if entry else None
+
+    @functools.cached_property
+    def functions(self) -> dict[str, str]:
+        return {shown.entry.function: name for name, shown in self.shown.items()}
+
+    @functools.cached_property
+    def terms(self) -> list[Counter[str]]:
+        """What search finds each tool by, with the operator's words for its service."""
+        about = search.weigh("", "", self.description)
+        return [
+            each.entry.terms + about if about else each.entry.terms for each in self.shown.values()
+        ]
+
+
+class View:
+    def __init__(
+        self,
+        services: Iterable[ServiceView],
+        unavailable: Mapping[str, GatewayError],
+        exposure: Exposure,
+    ) -> None:
+        self.services = {service.name: service for service in services if service.shown}
+        self.unavailable = unavailable  # services that have never listed their tools
+        self._exposure = exposure
+        self._spellings = {each.identifier: each for each in self.services.values()} | self.services
+
+    @property
+    def tools(self) -> dict[str, Tool]:
+        """By full name."""
+        return {shown.entry.tool.full_name: shown.entry.tool for shown in self._shown()}
+
+    @property
+    def exposed(self) -> dict[str, Tool]:
+        """The tools that are listed as ordinary MCP tools, by their name there."""
+        tools = (shown.entry.tool for shown in self._shown())
+        return {name: tool for tool in tools if (name := self._exposure.name(tool))}
+
+    def list_services(self) -> list[str]:
+        return list(self.services)
+
+    def list_tools(self, service: str) -> list[str]:
+        return list(self._service(service).shown)
+
+    def resolve(self, service: str, tool: str) -> Tool | None:
+        """Either name may be the upstream's or the script's."""
+        shown = self._spellings[service].find(tool) if service in self._spellings else None
+        return shown.entry.tool if shown else None
+
+    def describe(self, name: str) -> Definition:
+        service, _, tool_name = name.partition(".")
+        found = service in self._spellings or service in self.unavailable
+        shown = self._service(service).find(tool_name) if found else None
+        if shown is None:
+            raise self.no_such_tool(name, Code.NOT_FOUND)
+        tool = shown.entry.tool
+        notes = [tool.description]
+        if shown.visibility.direct_only:
+            notes.append(_DIRECT_ONLY)
+        if isinstance(problem := shown.entry.checker, str):
+            notes.append(f"Cannot be called: its schema {problem}.")
+        description = "\n".join(filter(None, notes))
+        return Definition(tool.full_name, description, shown.entry.parameters, shown.signature)
+
+    def search(self, query: str, limit: int = 5, extra: Iterable[Hit] = ()) -> list[Hit]:
+        """Best first. `extra` is ranked among the tools."""
+        others = list(extra)
+        tools = [shown.entry.tool for shown in self._shown()]
+        documents = [terms for service in self.services.values() for terms in service.terms]
+        documents += [search.weigh(hit.name, hit.description) for hit in others]
+        return [
+            Hit(tools[at].full_name, tools[at].description)
+            if at < len(tools)
+            else others[at - len(tools)]
+            for at in search.rank(query, documents)[:limit]
+        ]
+
+    def files(self) -> dict[str, str]:
+        """The texts of the `mcp_services/` tree, by path. `globals.d.ts` declares the globals."""
+        script_api = (resources.files("sluicegate.catalog") / "script_api.d.ts").read_text("utf-8")
+        identifiers = [service.identifier for service in self.services.values()]
+        files = {
+            "client.ts": modules.client_module(),
+            "globals.d.ts": modules.globals_module(script_api, identifiers),
+        }
+        for service in self.services.values():
+            folder = service.identifier
+            files[f"{folder}/index.ts"] = modules.index_module(
+                folder, service.description, service.functions
+            )
+            for shown in service.shown.values():
+                module = shown.entry.module(shown.visibility.field_mask)
+                files[f"{folder}/{shown.entry.function}.ts"] = module
+        return {f"mcp_services/{path}": text for path, text in files.items()}
+
+    def no_such_tool(self, name: str, code: Code) -> GatewayError:
+        """The error for a mistyped name, with the nearest tools and the best one's signature."""
+        message = f"There is no tool {name[:200]!r}."
+        service, dot, tool = name.partition(".")
+        inside = self._spellings.get(service) if dot else None
+        choices = {
+            each.entry.tool.full_name: each
+            for each in (inside.shown.values() if inside else self._shown())
+        }
+        whole = f"{inside.name}.{tool}" if inside else name
+        near = nearest(whole, choices)
+        if not near:
+            hint = f"The tools of {inside.name}" if inside else "The services"
+            listed = list(inside.shown if inside else self.services)
+            more = ", ..." * (len(listed) > 20)
+            message += f" {hint} are: {', '.join(listed[:20])}{more}." if listed else ""
+            return GatewayError(code, message, details={"suggestions": []})
+        signature = choices[near[0]].signature
+        message += f" Did you mean {' or '.join(map(repr, near))}?\n{signature}"
+        return GatewayError(code, message, details={"suggestions": near})
+
+    def _service(self, name: str) -> ServiceView:
+        if name in self._spellings:
+            return self._spellings[name]
+        if name in self.unavailable:
+            raise self.unavailable[name]
+        hint = "".join(f" Did you mean {near!r}?" for near in nearest(name, self.services)[:1])
+        raise GatewayError(Code.NOT_FOUND, f"There is no service {name[:200]!r}.{hint}")
+
+    def _shown(self) -> Iterable[Shown]:
+        return (shown for service in self.services.values() for shown in service.shown.values())
