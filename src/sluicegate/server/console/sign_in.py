@@ -37,7 +37,7 @@ def routes(console: Console) -> list[Route]:
         verifier = secrets.token_urlsafe(32)
         state = digest("state", verifier)
         response = redirect(await console.providers[name].sign_in_url(callback, state, verifier))
-        # Kept in the browser, so that a stranger's request stores nothing and any replica can finish.
+        # Kept in the browser: a stranger's request stores nothing, and any replica can finish.
         flow = {
             "provider": name,
             "verifier": verifier,

@@ -1,0 +1,51 @@
+// A company's OpenID provider for tests: the `oidc-provider` package, with a one-field login page.
+const { createServer } = require("node:http");
+const { text } = require("node:stream/consumers");
+const { pathToFileURL } = require("node:url");
+
+const { port, key, clients, roles, packages } = JSON.parse(process.env.PROVIDER);
+
+async function main() {
+  const entry = require.resolve("oidc-provider", { paths: [packages] });
+  const { default: Provider } = await import(pathToFileURL(entry));
+  const scope = "execute tools:* audit:read approve";
+  const provider = new Provider(`http://127.0.0.1:${port}`, {
+    clients,
+    jwks: { keys: [key] },
+    cookies: { keys: ["for tests only"] },
+    claims: { openid: ["sub"], profile: ["groups"] },
+    conformIdTokenClaims: false,
+    findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, groups: roles[sub] ?? [] }) }),
+    extraTokenClaims: (_, token) => ({ groups: roles[token.accountId ?? token.clientId] ?? [] }),
+    renderError: (context, problem) => (context.body = problem),
+    features: {
+      devInteractions: { enabled: false },
+      clientCredentials: { enabled: true },
+      resourceIndicators: {
+        useGrantedResource: () => true,
+        getResourceServerInfo: (_, audience) => ({ audience, scope, accessTokenFormat: "jwt" }),
+      },
+    },
+  });
+
+  async function login(request, response) {
+    if (request.method === "GET") {
+      response.setHeader("content-type", "text/html");
+      return response.end('<form method="post"><input name="user"><button>Log in</button></form>');
+    }
+    const accountId = new URLSearchParams(await text(request)).get("user");
+    const { params } = await provider.interactionDetails(request, response);
+    const grant = new provider.Grant({ accountId, clientId: params.client_id });
+    grant.addOIDCScope(params.scope);
+    if (params.resource) grant.addResourceScope(params.resource, params.scope);
+    const result = { login: { accountId }, consent: { grantId: await grant.save() } };
+    return provider.interactionFinished(request, response, result);
+  }
+
+  const rest = provider.callback();
+  createServer((request, response) =>
+    (request.url.startsWith("/interaction/") ? login : rest)(request, response)
+  ).listen(port, "127.0.0.1");
+}
+
+main();
