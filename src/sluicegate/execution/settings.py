@@ -13,7 +13,8 @@ class LimitSettings(Settings):
     max_result_kb: int = Field(default=4096, ge=1, le=16384)  # `args` too
     max_calls: int = Field(default=10_000, ge=1)  # tool calls and file operations
     max_concurrent_calls: int = Field(default=16, ge=1)  # further calls wait their turn
-    # Direct calls in progress at one time. Past either limit the answer is 429.
+    # Work in progress at one time. Past these the answer is 429.
+    executions_per_principal: int = Field(default=200, ge=1)
     direct_calls: int = Field(default=512, ge=1)
     direct_calls_per_principal: int = Field(default=64, ge=1)
 

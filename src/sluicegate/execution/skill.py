@@ -70,3 +70,7 @@ def check_about(about: About) -> None:
         raise invalid(f"A skill needs a description of up to {_MAX_DESCRIPTION} characters.")
     if len(exact.dumps(about.parameters)) > _MAX_SCHEMA_BYTES:
         raise invalid(f"A skill's parameter schema is at most {_MAX_SCHEMA_BYTES >> 10} KB.")
+    if about.parameters is not None:
+        from sluicegate.execution.parameters import check_schema  # jsonschema is slow to import
+
+        check_schema(about.parameters)

@@ -1,9 +1,8 @@
 """`/workspace`: each principal's lasting files. Every use is on record before it happens."""
 
-import asyncio
 import base64
 import posixpath
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated, TypeVar
 
 import msgspec
@@ -17,6 +16,7 @@ from sluicegate.core.model import Execution, Principal
 from sluicegate.execution.files import Entry, Files
 from sluicegate.execution.paths import file_error, resolve
 from sluicegate.execution.settings import WorkspaceSettings
+from sluicegate.execution.threads import to_its_end
 from sluicegate.masking.masker import Masker
 from sluicegate.policy.labels import Labels
 from sluicegate.store.state import State
@@ -126,7 +126,8 @@ class Workspace:
         try:
             if operation in _READS:
                 return await database.read(transact)
-            return await _to_its_end(database.write(transact))
+            # A write must not land after its execution has ended, when the next may be running.
+            return await to_its_end(database.write(transact))
         except GatewayError as error:
             await record("workspace.failed", error=error.details.get("errno", error.code.value))
             raise
@@ -134,16 +135,6 @@ class Workspace:
 
 def _loggable(fact: Json) -> Json:
     return "(too long)" if isinstance(fact, str) and len(fact) > 1024 else fact
-
-
-async def _to_its_end(write: Awaitable[T]) -> T:
-    """A thread cannot be cancelled, and its write must not land after the execution has ended."""
-    task = asyncio.ensure_future(write)
-    try:
-        return await asyncio.shield(task)
-    except asyncio.CancelledError:
-        await asyncio.gather(task, return_exceptions=True)
-        raise
 
 
 def _describe(entry: Entry) -> dict[str, Json]:

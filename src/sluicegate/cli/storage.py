@@ -1,0 +1,25 @@
+"""Workspaces and skills, for commands that need no OPA, upstream or sandbox."""
+
+import contextlib
+from collections.abc import AsyncIterator
+
+from sluicegate.cli.recording import recording
+from sluicegate.config import Config
+from sluicegate.execution.skills import Skills
+from sluicegate.execution.workspace import Workspace
+from sluicegate.masking.masker import Masker
+from sluicegate.policy.labels import Labels
+
+
+@contextlib.asynccontextmanager
+async def storage(config: Config) -> AsyncIterator[tuple[Workspace, Skills]]:
+    async with recording(config) as (state, record):
+        masker, labels = Masker(config.masking, state.keys), Labels(config.policy, state)
+        try:
+            await masker.start()
+            yield (
+                Workspace(config.workspace, state, record, masker, labels),
+                Skills(state, record, masker, labels),
+            )
+        finally:
+            await masker.close()

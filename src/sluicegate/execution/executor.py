@@ -1,0 +1,241 @@
+"""One script's life: record, prepare, scope a token, run, mask, record."""
+
+import asyncio
+import contextlib
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from sluicegate.auth.authority import Authority
+from sluicegate.auth.grants import require_scope
+from sluicegate.core import exact, scopes
+from sluicegate.core.errors import Code, GatewayError, internal_error
+from sluicegate.core.exact import Json
+from sluicegate.core.model import Execution, Notice, Principal, Report
+from sluicegate.core.telemetry import watch_execution
+from sluicegate.discovery.directory import Directory
+from sluicegate.execution.host import Host
+from sluicegate.execution.privilege import least_scopes, own_scopes
+from sluicegate.execution.program import Linker
+from sluicegate.execution.release import (
+    CUT_MARGIN,
+    Released,
+    explain,
+    is_too_deep,
+    notices,
+    release,
+)
+from sluicegate.execution.script import check_size
+from sluicegate.execution.settings import LimitSettings
+from sluicegate.execution.skill import About, check_about, invalid
+from sluicegate.execution.skills import Skills
+from sluicegate.execution.workspace import Workspace
+from sluicegate.interceptors.chain import Chain
+from sluicegate.interceptors.record import Record
+from sluicegate.masking.masker import Masker
+from sluicegate.policy.labels import Labels
+from sluicegate.sandbox.job import Ending, Job, Sandboxes
+from sluicegate.sandbox.settings import SandboxSettings
+
+log = logging.getLogger(__name__)
+
+# The token is minted before the wait for a sandbox. It dies with the execution in any case.
+_QUEUE_SECONDS = 600
+
+
+@dataclass(slots=True)
+class _Run:
+    """What was asked for, and what is known so far for the record."""
+
+    execution: Execution
+    code: str = field(repr=False)
+    args: Json = field(repr=False)
+    reference: str | None = None  # to a skill, as the caller wrote it
+    save_as: About | None = None
+    skill: str | None = None  # the name and version that it turned out to mean
+    on_record: bool = False
+    isolation: str | None = None
+    details: dict[str, Json] = field(default_factory=dict)
+
+
+class Executor:
+    def __init__(
+        self,
+        *,
+        limits: LimitSettings,
+        sandbox: SandboxSettings,
+        sandboxes: Sandboxes,
+        authority: Authority,
+        directory: Directory,
+        chain: Chain,
+        record: Record,
+        masker: Masker,
+        labels: Labels,
+        workspace: Workspace,
+        skills: Skills,
+    ) -> None:
+        self._limits = limits
+        self._sandbox = sandbox
+        self._sandboxes = sandboxes
+        self._authority = authority
+        self._directory = directory
+        self._chain = chain
+        self._record = record
+        self._masker = masker
+        self._labels = labels
+        self._workspace = workspace
+        self._skills = skills
+        self.linker = Linker(skills, limits.max_script_kb, scan=sandbox.scan)
+        self._in_progress: Counter[str] = Counter()
+
+    async def execute(
+        self, principal: Principal, code: str, args: Json = None, save_as: About | None = None
+    ) -> Report:
+        """With `save_as`, a script that succeeds is kept as a skill."""
+        return await self._live(_Run(Execution(principal, "script"), code, args, save_as=save_as))
+
+    async def run_skill(self, principal: Principal, name: str, args: Json = None) -> Report:
+        """Like any script, with the rights of `principal`, whoever wrote it."""
+        return await self._live(_Run(Execution(principal, "script"), "", args, reference=name))
+
+    async def _live(self, run: _Run) -> Report:
+        with watch_execution(run.execution) as finished:
+            try:
+                released = await self._run(run)
+            except asyncio.CancelledError:
+                cancelled = GatewayError(Code.CANCELLED, "The caller went away.")
+                await self._finish(run, Released(error=cancelled))
+                raise
+            except GatewayError as error:
+                released = Released(error=error)
+            except Exception as cause:
+                released = Released(error=internal_error(cause, log))
+            return finished(await self._finish(run, released))
+
+    async def _run(self, run: _Run) -> Released:
+        try:
+            self._check_args(run)
+            with self._share(run.execution.principal):
+                ending = await self._to_ending(run)
+        except GatewayError as refusal:
+            # It may quote the script, so it is masked like an error from the sandbox.
+            ending = Ending(isolation="", error=refusal)
+            if rules := refusal.details.get("rules"):
+                run.details["scan_rules"] = rules
+        released = await release(ending, run.execution, self._limits, self._masker)
+        if released.pii:
+            run.details["output_pii"] = dict(released.pii)
+        if run.save_as and released.error is None:
+            await self._save(run, run.save_as)
+        return released
+
+    async def _to_ending(self, run: _Run) -> Ending:
+        execution, principal = run.execution, run.execution.principal
+        require_scope(principal, scopes.EXECUTE)
+        if run.save_as:
+            check_about(run.save_as)  # now, and not after the script has made its calls
+        if run.reference is not None:
+            await self._load_skill(run, run.reference)
+        await self._put_on_record(run)
+
+        await self._labels.load(execution)
+        program = await self.linker.link(execution, run.code)
+        view = await self._directory.view(principal)
+        # Without the scan a script may build code, and then its text says nothing about its calls.
+        scanned = self._sandbox.scan
+        granted = (
+            least_scopes(program.mentions, view, principal) if scanned else own_scopes(principal)
+        )
+        run.details["scopes"] = granted[:100]
+
+        seconds = self._sandbox.timeout_seconds
+        host = Host(execution, self._limits, self._authority, self._chain, self._workspace)
+        with self._authority.execution_token(execution, granted, seconds + _QUEUE_SECONDS) as token:
+            job = Job(
+                execution_id=execution.id,
+                principal_id=principal.id,
+                token=token,
+                code=program.script.forms.script,
+                bindings=view.bindings,
+                modules=program.modules,
+                args=exact.dumps(run.args),
+                timeout_seconds=seconds,
+                max_output_bytes=(self._limits.max_output_kb << 10) + CUT_MARGIN,
+            )
+            try:
+                ending = await self._sandboxes.run(job, host)
+            except asyncio.CancelledError:
+                run.isolation = self._sandboxes.isolation
+                raise
+        run.isolation = ending.isolation
+        return ending
+
+    @contextlib.contextmanager
+    def _share(self, principal: Principal) -> Iterator[None]:
+        """The pool shares out sandboxes. This bounds the work before and around them."""
+        limit = self._limits.executions_per_principal
+        if self._in_progress[principal.id] >= limit:
+            message = f"You have {limit} scripts in progress. Try again when one has finished."
+            raise GatewayError(Code.RATE_LIMITED, message, retryable=True)
+        self._in_progress[principal.id] += 1
+        try:
+            yield
+        finally:
+            self._in_progress -= {principal.id: 1}
+
+    def _check_args(self, run: _Run) -> None:
+        args, run.args = run.args, None  # what is refused here is not recorded
+        if is_too_deep(args):
+            raise invalid("`args` are nested too deeply.")
+        try:
+            encoded = exact.dumps(args)
+        except UnicodeEncodeError:
+            raise invalid("`args` hold text that is not valid Unicode.") from None
+        advice = "Have the script fetch the data."
+        check_size("`args`", len(encoded), self._limits.max_result_kb, "max_result_kb", advice)
+        run.args = args
+
+    async def _load_skill(self, run: _Run, reference: str) -> None:
+        skill = await self._skills.use(run.execution, reference)
+        run.code, run.skill = skill.code, f"{skill.about.name}@{skill.about.version}"
+        if schema := skill.about.parameters:
+            from sluicegate.execution.parameters import check_args  # jsonschema is slow to import
+
+            run.args = {} if run.args is None else run.args
+            who = run.execution.principal.id
+            await self.linker.scripts.in_turn(who, lambda: check_args(schema, run.args))
+
+    async def _save(self, run: _Run, about: About) -> None:
+        try:
+            saved = await self._skills.save(run.execution, about, run.code)
+            notice = Notice("skill_saved", f"Saved as {saved.name}, version {saved.version}.")
+        except GatewayError as error:
+            # Not an error: the script has run, and must not look as if it had not.
+            notice = Notice(
+                "skill_not_saved", f"The script ran, but was not saved. {error.message}"
+            )
+        run.execution.notify(notice)
+
+    async def _put_on_record(self, run: _Run) -> None:
+        if run.on_record:
+            return
+        run.on_record = True
+        limit = self._limits.max_script_kb << 10
+        code = run.code if len(run.code) <= limit else run.code[:limit].rpartition("\n")[0]
+        code = code.encode(errors="replace").decode()
+        await self._record.execution_started(run.execution, code, run.args, run.skill)
+
+    async def _finish(self, run: _Run, released: Released) -> Report:
+        execution = run.execution
+        error = released.error and explain(released.error, execution)
+        report = Report(execution.id, released.output, released.result, error, notices(execution))
+        try:
+            await self._put_on_record(run)  # if it was refused before that
+            await self._record.execution_finished(execution, report, run.isolation, run.details)
+        except GatewayError as failure:
+            if run.isolation:
+                note = "The script has run, and its output is withheld."
+                failure = failure.replace(message=f"{failure.message} {note}", retryable=False)
+            return replace(report, output="", result=None, error=explain(failure, execution))
+        return report

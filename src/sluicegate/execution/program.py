@@ -1,0 +1,89 @@
+"""A script with all that it imports, checked and ready for a sandbox."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from sluicegate.core import exact
+from sluicegate.core.errors import Code, GatewayError
+from sluicegate.core.model import Execution
+from sluicegate.execution.imports import SKILLS, UTILS
+from sluicegate.execution.mentions import Mention
+from sluicegate.execution.scan import rejection
+from sluicegate.execution.script import Script, Scripts, check_size, utils
+from sluicegate.execution.skill import Skill
+from sluicegate.execution.skills import Skills
+
+_MAX_SKILLS = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Program:
+    script: Script
+    modules: Mapping[str, str] = field(repr=False)
+    skills: Mapping[str, tuple[Skill, Script]]  # by specifier
+
+    @property
+    def mentions(self) -> Sequence[Mention]:
+        scripts = [self.script, *(script for _, script in self.skills.values())]
+        return [mention for script in scripts for mention in script.mentions]
+
+
+class Linker:
+    def __init__(self, skills: Skills, max_script_kb: int, *, scan: bool) -> None:
+        self.scripts = Scripts()
+        self._skills = skills
+        self._max_script_kb = max_script_kb
+        self._scan = scan
+
+    async def link(self, execution: Execution, code: str) -> Program:
+        """Raises if the script, or a skill that it imports, may not run."""
+        script = await self._accept(execution, code)
+        skills: dict[str, tuple[Skill, Script]] = {}
+        await self._gather(execution, script, skills, ())
+        modules = {specifier: _named(*found) for specifier, found in skills.items()}
+        if any(UTILS in each.imports for each in (script, *(s for _, s in skills.values()))):
+            modules[UTILS] = utils()
+        return Program(script, modules, skills)
+
+    async def _accept(self, execution: Execution, code: str) -> Script:
+        size = len(code.encode(errors="replace"))
+        advice = "Pass data in `args`, or keep it in /workspace."
+        check_size("The script", size, self._max_script_kb, "max_script_kb", advice)
+        script = await self.scripts.get(execution.principal.id, code)
+        if self._scan and script.findings:
+            raise rejection(script.findings)
+        return script
+
+    async def _gather(
+        self,
+        execution: Execution,
+        script: Script,
+        found: dict[str, tuple[Skill, Script]],
+        importers: tuple[str, ...],
+    ) -> None:
+        for specifier, line in script.imports.items():
+            folder, _, reference = specifier.partition("/")
+            if folder != SKILLS or (specifier in found and specifier not in importers):
+                continue
+            try:
+                if specifier in importers:
+                    raise GatewayError(Code.SCRIPT_REJECTED, "Skills must not import in a circle.")
+                if len(found) == _MAX_SKILLS:
+                    message = f"A script can import at most {_MAX_SKILLS} skills."
+                    raise GatewayError(Code.LIMIT_EXCEEDED, message)
+                skill = await self._skills.use(execution, reference)
+                found[specifier] = skill, await self._accept(execution, skill.code)
+                await self._gather(execution, found[specifier][1], found, (*importers, specifier))
+            except GatewayError as error:
+                # The line that the author can see is that of the import.
+                inner = error.details.get("line")
+                within = f"In the skill {reference}, line {inner}: " if inner else ""
+                details = error.details | {"line": line}
+                raise error.replace(message=within + error.message, details=details) from None
+
+
+def _named(skill: Skill, script: Script) -> str:
+    """The module, with its default export under the skill's own name too."""
+    factory = script.forms.module.removeprefix("export default ").removesuffix(";")
+    name = exact.text(skill.about.identifier)
+    return f"export default (api) => ({factory})(api).then((m) => ({{ {name}: m.default, ...m }}));"

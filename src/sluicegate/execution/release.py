@@ -1,0 +1,139 @@
+"""What leaves an execution for the model: masked, within its limits, and truthful."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sluicegate.core import exact
+from sluicegate.core.errors import Code, Executed, GatewayError
+from sluicegate.core.exact import Json
+from sluicegate.core.model import Execution, Notice
+from sluicegate.execution.settings import LimitSettings
+from sluicegate.masking.masker import Masker
+from sluicegate.sandbox.job import Ending
+
+# Where a sandbox cuts its output, half an identifier may be left, which no masker would know. So
+# it is asked for this much more than the limit, and this much is dropped after masking.
+CUT_MARGIN = 16 << 10
+
+_MAX_MESSAGE_BYTES = 4096
+_MAX_DEPTH = 100
+_MAX_NOTICES = 50
+_TOOLS_LISTED = 8
+_RAN = {"ok": "", "withheld": ", result withheld", "unknown": ", may or may not have run"}
+
+_ROUNDED = Notice(
+    "number_rounded",
+    "The script did floating-point arithmetic on a number with more digits than a float holds, "
+    "so its answer may be rounded. Use Decimal.sum, or the methods of Decimal.",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Released:
+    output: str = field(default="", repr=False)
+    result: Json = field(default=None, repr=False)
+    error: GatewayError | None = None
+    pii: Mapping[str, int] = field(default_factory=dict)
+
+
+async def release(
+    ending: Ending, execution: Execution, limits: LimitSettings, masker: Masker
+) -> Released:
+    """Raises if the masker fails: nothing of the script's may then be shown."""
+    result, error = None, ending.error
+    if error is None:
+        try:
+            result = _result(ending.result, limits.max_result_kb)
+        except GatewayError as refusal:
+            error = refusal
+    said = [error.message, error.details] if error else None
+    masked = await masker.scrub_output([ending.output, result, said], execution)
+    output, result, said = masked.value
+    if error and said:
+        error = error.replace(message=_shorten(said[0]), details=said[1])
+
+    data, limit = output.encode(), limits.max_output_kb << 10
+    if ending.output_cut or len(data) > limit:
+        output = _cut(data, min(limit, len(data) - CUT_MARGIN) if ending.output_cut else limit)
+        message = (
+            f"The output was cut at {limits.max_output_kb} KB (limits.max_output_kb). "
+            "Print a summary, and keep the data in /workspace."
+        )
+        execution.notify(Notice("output_truncated", message))
+    if ending.rounded:
+        execution.notify(_ROUNDED)
+    return Released(output, result, error, masked.counts)
+
+
+def explain(error: GatewayError, execution: Execution) -> GatewayError:
+    """Adds the line, and what had already run, so that a model does not repeat a payment."""
+    line = error.details.get("line")
+    message = f"Line {line}: {error.message}" if line else error.message
+    ran = [(tool, how, n) for (tool, how), n in execution.calls.items() if how in _RAN]
+    if not ran:
+        return error.replace(message=message)
+    listed = [f"{tool} ({count}x{_RAN[how]})" for tool, how, count in ran[:_TOOLS_LISTED]]
+    if others := sum(count for _, _, count in ran[_TOOLS_LISTED:]):
+        listed.append(f"{others} more")
+    certain = error.executed == "yes" or any(how != "unknown" for _, how, _ in ran)
+    executed: Executed = "yes" if certain else "unknown"
+    calls = [{"tool": tool, "outcome": how, "count": count} for tool, how, count in ran]
+    return error.replace(
+        message=f"{message}\nCalls that had already run: {', '.join(listed)}.",
+        details=error.details | {"calls": calls},
+        executed=executed,
+        retryable=False,  # running the script again would repeat them
+    )
+
+
+def notices(execution: Execution) -> tuple[Notice, ...]:
+    """A loop can earn thousands. The first of each kind is always kept."""
+    everything = tuple(execution.notices)
+    firsts = {notice.kind: notice for notice in reversed(everything)}.values()
+    kept = tuple(dict.fromkeys([*everything[:_MAX_NOTICES], *firsts]))
+    if left := len(everything) - len(kept):
+        return (*kept, Notice("more_notices", f"There were {left} more notices of these kinds."))
+    return kept
+
+
+def _result(payload: bytes, limit_kb: int) -> Json:
+    if len(payload) > limit_kb << 10:
+        raise GatewayError(
+            Code.LIMIT_EXCEEDED,
+            f"The script ran to its end, but its result is larger than {limit_kb} KB "
+            "(limits.max_result_kb). Return a summary, and keep the data in /workspace.",
+            details={"limit": "max_result_kb"},
+        )
+    try:
+        value = exact.loads(payload)
+        if not is_too_deep(value):
+            return value
+    except ValueError:
+        pass
+    raise GatewayError(
+        Code.LIMIT_EXCEEDED,
+        f"The script ran to its end, but its result is not JSON of at most {_MAX_DEPTH} levels.",
+    )
+
+
+def is_too_deep(value: Json) -> bool:
+    level = [value]
+    for _ in range(_MAX_DEPTH + 1):
+        level = [item for item in level if isinstance(item, list | dict)]
+        if not level:
+            return False
+        level = [x for item in level for x in (item.values() if isinstance(item, dict) else item)]
+    return True
+
+
+def _shorten(message: str) -> str:
+    data = message.encode()
+    return f"{_cut(data, _MAX_MESSAGE_BYTES)} (cut)" if len(data) > _MAX_MESSAGE_BYTES else message
+
+
+def _cut(data: bytes, size: int) -> str:
+    """At the end of a line or word if one is near, so that no number looks whole but is not."""
+    kept = data[: max(size, 0)]
+    near = max(len(kept) - 256, 0)
+    end = next((at for mark in b"\n ," if (at := kept.rfind(mark, near)) >= 0), len(kept))
+    return kept[: end + 1].decode(errors="ignore")

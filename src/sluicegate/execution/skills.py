@@ -1,0 +1,228 @@
+"""Saved skills. A principal sees its own, then those published to it, then the templates."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+
+from sluicegate.core import exact
+from sluicegate.core.errors import Code, GatewayError
+from sluicegate.core.events import Event, Recorder
+from sluicegate.core.exact import Json
+from sluicegate.core.model import Execution, Principal
+from sluicegate.core.settings import did_you_mean
+from sluicegate.execution.skill import About, Skill, check_about, invalid
+from sluicegate.execution.skill_folder import templates
+from sluicegate.masking.masker import Masker
+from sluicegate.policy.labels import Labels
+from sluicegate.store.database import metadata
+from sluicegate.store.state import State
+
+T = TypeVar("T")
+
+EVERYONE = "*"
+MAX_VERSIONS = 1000  # of all of one principal's skills together
+
+_REFERENCE = re.compile(r"([a-z0-9-]{1,64})(?:@([0-9]{1,9}))?")
+
+_skills = sa.Table(
+    "skills",
+    metadata,
+    sa.Column("owner", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("version", sa.Integer, primary_key=True),
+    sa.Column("labels", sa.Text, nullable=False),
+    sa.Column("about", sa.LargeBinary, nullable=False),
+    sa.Column("code", sa.LargeBinary, nullable=False),
+)
+_publications = sa.Table(
+    "skill_publications",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("audience", sa.Text, primary_key=True),  # "*", "principal:ID" or "role:NAME"
+    sa.Column("owner", sa.Text, nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.ForeignKeyConstraint(
+        ["owner", "name", "version"],
+        [_skills.c.owner, _skills.c.name, _skills.c.version],
+        ondelete="CASCADE",
+    ),
+)
+_ABOUT = [column for column in _skills.c if column.name != "code"]
+
+
+class Skills:
+    def __init__(self, state: State, record: Recorder, masker: Masker, labels: Labels) -> None:
+        self._database = state.database
+        self._keys = state.keys
+        self._record = record
+        self._masker = masker
+        self._labels = labels
+
+    async def visible(self, principal: Principal) -> list[About]:
+        """The version of each skill that its bare name stands for."""
+
+        def read(connection: sa.Connection) -> list[About]:
+            rows = connection.execute(_readable(principal, _ABOUT)).all()
+            return [self._about(row) for row in {row.name: row for row in rows[::-1]}.values()]
+
+        found = {name: skill.about for name, skill in templates().items()}
+        found |= {about.name: about for about in await self._database.read(read)}
+        return sorted(found.values(), key=lambda about: about.name)
+
+    async def find(self, principal: Principal, reference: str) -> Skill:
+        """By "name", or "name@version"."""
+        name, version = _split(reference)
+        query = _readable(principal, _skills.c).where(_skills.c.name == name)
+        if version is not None:
+            query = query.where(_skills.c.version == version)
+        row = await self._database.read(lambda c: c.execute(query.limit(1)).first())
+        if row:
+            return Skill(self._about(row), self._open(row, "code"))
+        if (template := templates().get(name)) and version in (None, template.about.version):
+            return template
+        names = [about.name for about in await self.visible(principal)]
+        hint = " It has no such version." if name in names else did_you_mean(name, names)
+        raise GatewayError(Code.NOT_FOUND, f"There is no skill {reference!r}.{hint}")
+
+    async def use(self, execution: Execution, reference: str) -> Skill:
+        """A skill's text may hold what its author had read, so its labels come with it."""
+        skill = await self.find(execution.principal, reference)
+        if skill.about.labels:
+            await self._labels.attach(execution, skill.about.labels)
+        return skill
+
+    async def save(self, author: Execution, about: About, code: str) -> About:
+        """Adds a version, unless the newest is the same. It gets the labels that `author` has."""
+        check_about(about)
+        owner = author.principal.id
+        await self._labels.load(author)
+        # These are shown to models as they are, and perhaps to other principals.
+        name, description, parameters = await self._masker.scrub(
+            [about.name, about.description.strip(), about.parameters], owner
+        )
+        if name != about.name:
+            raise invalid("A skill's name must not hold personal data.")
+        labels = about.labels | author.labels
+        about = About(name, description, parameters, owner=owner, labels=labels)
+        own = _skills.c.owner == owner
+
+        def write(connection: sa.Connection) -> About:
+            newest = sa.select(_skills).where(own, _skills.c.name == name)
+            last = connection.execute(newest.order_by(_skills.c.version.desc()).limit(1)).first()
+            saved = replace(about, version=last.version if last else 0)
+            if last and (self._about(last), self._open(last, "code")) == (saved, code):
+                return saved
+            if (connection.scalar(sa.select(sa.func.count()).where(own)) or 0) >= MAX_VERSIONS:
+                message = f"A principal keeps at most {MAX_VERSIONS} versions of skills."
+                raise GatewayError(Code.LIMIT_EXCEEDED, f"{message} Use `sluicegate skill rm`.")
+            saved = replace(saved, version=saved.version + 1)
+            connection.execute(sa.insert(_skills), self._row(saved, code))
+            return saved
+
+        fields = {"name": name, "labels": sorted(labels)}
+        payload = {"description": description, "parameters": parameters, "code": code}
+        payload = await self._masker.scrub(payload, owner)
+        return await self._change("skill.saved", author, fields, write, payload)
+
+    async def publish(self, owner: Principal, reference: str, audiences: Sequence[str]) -> About:
+        """Shows exactly this version to `audiences`, and to nobody else."""
+        about = await self._own(owner, reference)
+        same_name = _publications.c.name == about.name
+
+        def write(connection: sa.Connection) -> About:
+            others = sa.select(_publications.c.owner).where(_publications.c.owner != owner.id)
+            if audiences and (other := connection.scalar(others.where(same_name))):
+                raise invalid(
+                    f"{other!r} has published a skill named {about.name!r}. Rename yours."
+                )
+            connection.execute(
+                sa.delete(_publications).where(same_name, _publications.c.owner == owner.id)
+            )
+            for audience in set(audiences):
+                row = {"name": about.name, "owner": owner.id, "version": about.version}
+                connection.execute(sa.insert(_publications), row | {"audience": audience})
+            return about
+
+        fields = {"name": about.name, "version": about.version, "audiences": sorted(audiences)}
+        return await self._change("skill.published", Execution(owner, "direct"), fields, write)
+
+    async def remove(self, owner: Principal, reference: str) -> None:
+        """One version, or by its bare name all of them."""
+        await self._own(owner, reference)
+        name, version = _split(reference)
+        gone = sa.delete(_skills).where(_skills.c.owner == owner.id, _skills.c.name == name)
+        if version is not None:
+            gone = gone.where(_skills.c.version == version)
+        fields = {"name": name, "version": version}
+        author = Execution(owner, "direct")
+        await self._change("skill.removed", author, fields, lambda c: c.execute(gone))
+
+    async def _own(self, owner: Principal, reference: str) -> About:
+        about = (await self.find(owner, reference)).about
+        if about.owner != owner.id:
+            raise GatewayError(
+                Code.POLICY_DENIED, f"{about.name!r} is not a skill of {owner.id!r}."
+            )
+        return about
+
+    async def _change(
+        self,
+        kind: str,
+        author: Execution,
+        fields: dict[str, Json],
+        write: Callable[[sa.Connection], T],
+        payload: Json = None,
+    ) -> T:
+        def locked(connection: sa.Connection) -> T:
+            self._database.lock(connection, "skills")
+            return write(connection)
+
+        who, within = author.principal, author.id if author.kind == "script" else None
+        fields = fields | {"authenticated_by": who.authenticated_by}
+        await self._record(Event(kind, who.id, within, fields=fields, payload=payload))
+        try:
+            return await self._database.write(locked)
+        except GatewayError as error:
+            failure = fields | {"undone": kind, "error": error.code.value}
+            await self._record(Event("skill.failed", who.id, within, fields=failure))
+            raise
+
+    def _row(self, about: About, code: str) -> dict[str, Any]:
+        key = {"owner": about.owner, "name": about.name, "version": about.version}
+        parts = {"about": [about.description, about.parameters], "code": code}
+        sealed = {
+            part: self._keys.encrypt(exact.dumps(value), _context(about, part))
+            for part, value in parts.items()
+        }
+        return key | sealed | {"labels": exact.text(sorted(about.labels))}
+
+    def _open(self, row: Any, part: str) -> Json:
+        return exact.loads(self._keys.decrypt(getattr(row, part), _context(row, part)))
+
+    def _about(self, row: Any) -> About:
+        description, parameters = self._open(row, "about")
+        labels = frozenset(exact.loads(row.labels))
+        return About(row.name, description, parameters, row.version, row.owner, labels)
+
+
+def _context(skill: Any, part: str) -> bytes:
+    return exact.dumps(["skill 1", skill.owner, skill.name, skill.version, part])
+
+
+def _split(reference: str) -> tuple[str, int | None]:
+    if not (found := _REFERENCE.fullmatch(reference.lower())):
+        raise invalid("Name a skill as `sum-orders`, or one version as `sum-orders@2`.")
+    return found[1], int(found[2]) if found[2] else None
+
+
+def _readable(principal: Principal, columns: Iterable[sa.Column[Any]]) -> sa.Select[Any]:
+    """Its own first, and the newest first."""
+    audiences = [EVERYONE, f"principal:{principal.id}", *(f"role:{r}" for r in principal.roles)]
+    key = ("owner", "name", "version")
+    published = sa.select(*_publications.c[key]).where(_publications.c.audience.in_(audiences))
+    own = _skills.c.owner == principal.id
+    readable = own | sa.tuple_(*_skills.c[key]).in_(published)
+    return sa.select(*columns).where(readable).order_by(own.desc(), _skills.c.version.desc())
