@@ -1,7 +1,10 @@
-"""Settings."""
+"""The `[audit]` section."""
+
+from pydantic import Field
 
 from sluicegate.core.settings import Settings
 
 
 class AuditSettings(Settings):
-    pass
+    # Encrypted payloads older than this are purged. Events themselves are kept for ever.
+    retention_days: int | None = Field(default=None, ge=1, le=36_500)

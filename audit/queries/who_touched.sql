@@ -1,0 +1,15 @@
+-- Who reached a resource, how often, and with how many rows. :resource is a LIKE pattern.
+SELECT
+    principal,
+    resource,
+    action,
+    count(*) AS calls,
+    coalesce(sum(rows_released), 0) AS rows_released,
+    min(time) AS first_time,
+    max(time) AS last_time
+FROM audit_calls
+WHERE time >= :since AND time < :until
+    AND lower(resource) LIKE lower(:resource) ESCAPE '!'
+    AND executed <> 'no'
+GROUP BY principal, resource, action
+ORDER BY calls DESC, principal, resource, action

@@ -1,0 +1,129 @@
+"""Signed statements of the tree's size and root: c2sp.org/tlog-checkpoint in c2sp.org/signed-note."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+from sluicegate.store.keys import Keys
+
+_ED25519 = b"\x01"
+_NOTE = re.compile(
+    r"(?P<origin>[^\s+]+)\n(?P<size>0|[1-9][0-9]{0,18})\n(?P<root>[A-Za-z0-9+/]{43}=)\n"
+    r"\n(?P<signatures>(?:— [^\s+]+ [A-Za-z0-9+/=]+\n){1,100})"
+)
+
+
+class TamperingError(Exception):
+    """The log, or a file that claims to come from it, is not what was signed."""
+
+    def __init__(self, message: str, event_id: int | None = None) -> None:
+        super().__init__(message)
+        self.event_id = event_id
+
+
+class UnknownSignerError(TamperingError):
+    """None of the given keys has signed, so nothing can be said either way."""
+
+
+@dataclass(frozen=True, slots=True)
+class PublicKey:
+    origin: str
+    key: bytes
+
+    @property
+    def id(self) -> bytes:
+        return hashlib.sha256(self.origin.encode() + b"\n" + _ED25519 + self.key).digest()[:4]
+
+    def __str__(self) -> str:
+        return f"{self.origin}+{self.id.hex()}+{_base64(_ED25519 + self.key)}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Raises `ValueError`."""
+        origin, _, encoded = text.split("+", 2)
+        parsed = cls(origin, base64.b64decode(encoded, validate=True)[1:])
+        if len(parsed.key) != 32 or str(parsed) != text:
+            raise ValueError("not an Ed25519 verifier key")
+        return parsed
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    origin: str
+    size: int
+    root: bytes
+
+    def body(self) -> str:
+        return f"{self.origin}\n{self.size}\n{_base64(self.root)}\n"
+
+    def sign(self, keys: Keys) -> str:
+        """Every key signs, so that an auditor's old public key outlives a rotation."""
+        body = self.body()
+        lines = []
+        for signer in _signers(keys):
+            signature = _public(self.origin, signer).id + signer.sign(body.encode())
+            lines.append(f"— {self.origin} {_base64(signature)}\n")
+        return f"{body}\n{''.join(lines)}"
+
+
+def public_keys(origin: str, keys: Keys) -> list[PublicKey]:
+    return [_public(origin, signer) for signer in _signers(keys)]
+
+
+def unsafe_parse(note: str) -> Checkpoint:
+    """What a note claims, with no look at who signed it."""
+    return _parse(note)[0]
+
+
+def verify(note: str, trusted: Iterable[PublicKey]) -> Checkpoint:
+    """The checkpoint, if a trusted key has signed it and none that is named has failed to."""
+    checkpoint, signatures = _parse(note)
+    known = {(key.origin, key.id): key for key in trusted if key.origin == checkpoint.origin}
+    signed = False
+    for name, signature in signatures:
+        if key := known.get((name, signature[:4])):
+            try:
+                verifier = Ed25519PublicKey.from_public_bytes(key.key)
+                verifier.verify(signature[4:], checkpoint.body().encode())
+            except InvalidSignature:
+                raise TamperingError(
+                    f"The checkpoint of {checkpoint.size} events has a false signature."
+                ) from None
+            signed = True
+    if not signed:
+        raise UnknownSignerError(
+            f"The checkpoint of {checkpoint.size} events in {checkpoint.origin} is not signed by "
+            "any of the given keys."
+        )
+    return checkpoint
+
+
+def _parse(note: str) -> tuple[Checkpoint, list[tuple[str, bytes]]]:
+    try:
+        if not isinstance(note, str) or not (match := _NOTE.fullmatch(note)):
+            raise ValueError
+        lines = [line.split(" ") for line in match["signatures"].splitlines()]
+        signatures = [(name, base64.b64decode(text, validate=True)) for _, name, text in lines]
+    except ValueError:
+        raise TamperingError("A checkpoint is malformed.") from None
+    root = base64.b64decode(match["root"])
+    return Checkpoint(match["origin"], int(match["size"]), root), signatures
+
+
+def _signers(keys: Keys) -> list[Ed25519PrivateKey]:
+    seeds = sorted(keys.versions("checkpoint").items(), reverse=True)
+    return [Ed25519PrivateKey.from_private_bytes(seed) for _, seed in seeds]
+
+
+def _public(origin: str, signer: Ed25519PrivateKey) -> PublicKey:
+    return PublicKey(origin, signer.public_key().public_bytes_raw())
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()

@@ -1,0 +1,250 @@
+"""What the CLI and the console ask of the log.
+
+Each function takes a connection and blocks: pass it to `Database.read`. Whoever shows the answers
+first appends `read_event`.
+"""
+
+import dataclasses
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+import sqlalchemy as sa
+
+from sluicegate.audit import tables
+from sluicegate.audit.entry import SUBJECT_BYTES, open_payload, stamp
+from sluicegate.audit.tables import events, payloads
+from sluicegate.core import exact
+from sluicegate.core.errors import ConfigError
+from sluicegate.core.events import Event
+from sluicegate.core.exact import Json
+from sluicegate.core.model import Outcome, Principal
+from sluicegate.store.keys import Keys
+
+# A row of a view: `time` is a datetime in UTC, and its JSON columns are decoded.
+Row = dict[str, Any]
+View = Literal["executions", "calls"]
+
+MAX_PAGE = 1000
+
+_JSON_COLUMNS = ("resources", "policies", "fields_removed", "pii", "pii_sent", "reveals")
+# With fewer matching events, a page starts from them. With more, it soon fills from the newest.
+_RARE = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """An execution matches a resource, an outcome or a subject if any of its calls does."""
+
+    principal: str | None = None
+    resource: str | None = None  # without case; `*` is any run of characters
+    outcome: Outcome | None = None
+    since: datetime | None = None
+    until: datetime | None = None  # exclusive
+    subjects: frozenset[bytes] | None = None  # from `Masker.subjects_of`
+    execution_id: str | None = None
+
+    def to_json(self) -> dict[str, Json]:
+        """For the record of a read: which filters were set, but none of the text that was typed."""
+        used = {f.name: getattr(self, f.name) for f in dataclasses.fields(self)}
+        return {
+            name: stamp(value) if isinstance(value, datetime) else True
+            for name, value in used.items()
+            if value is not None
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    rows: list[Row]  # newest first
+    next: int | None  # pass it as `before` for the following page
+
+
+@dataclass(frozen=True, slots=True)
+class Detail:
+    execution: Row
+    script: str | None  # masked. None for a direct call, and when `note` says why
+    args: Json
+    calls: list[Row]  # oldest first, each with its masked `arguments` and its `revealed` list
+    events: list[Row]  # the others, such as approvals: id, time, kind, principal, call_id, fields
+    note: str | None  # why the script or some arguments cannot be shown
+
+
+def read_event(
+    reader: Principal, what: str, where: Filter | None = None, execution_id: str | None = None
+) -> Event:
+    """The record that `reader` was shown `what`, such as "executions" or "export"."""
+    fields = {"what": what, "authenticated_by": reader.authenticated_by}
+    payload = None
+    if where and (used := where.to_json()):
+        fields |= {"filter": used}
+        payload = {"principal": where.principal, "resource": where.resource}
+    if execution_id:
+        fields |= {"execution": execution_id}
+    return Event("log.read", reader.id, fields=fields, payload=payload)
+
+
+def page(
+    connection: sa.Connection,
+    view: View,
+    where: Filter,
+    *,
+    before: int | None = None,
+    limit: int = 50,
+) -> Page:
+    limit = min(limit, MAX_PAGE)
+    table = tables.executions if view == "executions" else tables.calls
+    return _page(connection, table, _conditions(connection, table, where), before, limit)
+
+
+def rows(connection: sa.Connection, view: View, where: Filter) -> Iterator[Row]:
+    """Every match, newest first, in bounded memory."""
+    table = tables.executions if view == "executions" else tables.calls
+    conditions = _conditions(connection, table, where)
+    found = _page(connection, table, conditions, None, MAX_PAGE)
+    yield from found.rows
+    while found.next:
+        found = _page(connection, table, conditions, found.next, MAX_PAGE)
+        yield from found.rows
+
+
+def detail(connection: sa.Connection, keys: Keys, execution_id: str) -> Detail | None:
+    """One execution, or None if the log has none with that id."""
+    execution_id = execution_id.strip().lower()
+    head = page(connection, "executions", Filter(execution_id=execution_id), limit=1).rows
+    if not head:
+        return None
+    calls = list(rows(connection, "calls", Filter(execution_id=execution_id)))[::-1]
+    e = events.c
+    fields = sa.cast(e.fields, sa.Text).label("fields")
+    stored = connection.execute(
+        sa.select(e.id, e.time, e.kind, e.principal, e.call_id, e.resource, e.outcome, fields)
+        .add_columns(e.payload_hash, payloads.c.payload)
+        .outerjoin(payloads, payloads.c.event_id == e.id)
+        .where(e.execution_id == execution_id)
+    )
+    opened: dict[int, Json] = {}
+    others, note = [], None
+    for row in stored:
+        if not row.kind.startswith(("call.", "execution.")):
+            promoted = {name: v for name in ("resource", "outcome") if (v := getattr(row, name))}
+            shown = {name: getattr(row, name) for name in ("id", "time", "kind", "principal")}
+            fields = exact.loads(row.fields) | promoted
+            others.append(shown | {"call_id": row.call_id, "fields": fields})
+        elif row.payload is not None:
+            try:
+                opened[row.id] = open_payload(row.payload, row.payload_hash, keys)
+            except (ConfigError, ValueError) as error:
+                note = f"The script and arguments cannot be shown: {str(error).rstrip('.')}."
+        elif row.payload_hash:
+            note = "The script and arguments were purged."
+    for call in calls:
+        payload = opened.get(call["event_id"], {})
+        call |= {"arguments": payload.get("arguments"), "revealed": payload.get("reveals", [])}
+    first = opened.get(head[0]["event_id"], {})
+    others.sort(key=lambda event: event["id"])
+    return Detail(head[0], first.get("script"), first.get("args"), calls, others, note)
+
+
+def _page(
+    connection: sa.Connection,
+    table: sa.TableClause,
+    conditions: list[sa.ColumnElement[bool]],
+    before: int | None,
+    limit: int,
+) -> Page:
+    order = (table.c.time.desc(), table.c.event_id.desc())
+    # The numbers first, so that the view's costly columns are worked out for this page only.
+    query = sa.select(table.c.event_id).where(*conditions).order_by(*order).limit(limit + 1)
+    if before is not None:
+        time = connection.scalar(sa.select(events.c.time).where(events.c.id == before))
+        if time is None:
+            return Page([], None)
+        query = query.where(
+            table.c.time <= time, sa.or_(table.c.time < time, table.c.event_id < before)
+        )
+    numbers = connection.scalars(query).all()
+    chosen = sa.select(table).where(table.c.event_id.in_(numbers[:limit]))
+    found = {row["event_id"]: _decoded(row) for row in connection.execute(chosen).mappings()}
+    following = numbers[limit - 1] if len(numbers) > limit else None
+    return Page([found[number] for number in numbers[:limit] if number in found], following)
+
+
+def _decoded(stored: sa.RowMapping) -> Row:
+    row = dict(stored)
+    for name in _JSON_COLUMNS:
+        if row.get(name):
+            row[name] = exact.loads(row[name])
+    if "resources" in row:
+        row["resources"] = sorted(filter(None, row["resources"]))
+    return row
+
+
+def _conditions(
+    connection: sa.Connection, table: sa.TableClause, where: Filter
+) -> list[sa.ColumnElement[bool]]:
+    of_calls = table is tables.calls
+    execution_id = table.c.execution_id if of_calls else table.c.id
+    e = events.c
+
+    def having_event(match: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
+        key = (e.execution_id, e.call_id) if of_calls else (e.execution_id,)
+        recent = [e.time >= where.since] if where.since else []
+        matches = sa.select(e.id).where(match, *recent).limit(_RARE).subquery()
+        if connection.scalar(sa.select(sa.func.count()).select_from(matches)) < _RARE:
+            own = (execution_id, table.c.id) if of_calls else (execution_id,)
+            return sa.tuple_(*own).in_(sa.select(*key).where(match, *recent))
+        same = [e.execution_id == execution_id, *([e.call_id == table.c.id] if of_calls else [])]
+        return sa.exists().where(*same, match)
+
+    conditions = []
+    if where.execution_id is not None:
+        conditions.append(execution_id == _plain(where.execution_id))
+    if where.principal is not None:
+        conditions.append(table.c.principal == _plain(where.principal))
+    if where.since:
+        conditions.append(table.c.time >= where.since)
+    if where.until:
+        conditions.append(table.c.time < where.until)
+    if where.resource is not None:
+        conditions.append(having_event(_resource_is(_plain(where.resource))))
+    if where.subjects is not None:
+        conditions.append(having_event(_names_subject(connection, where.subjects)))
+    if where.outcome in ("ok", "unknown") or (where.outcome and of_calls):
+        conditions.append(table.c.outcome == where.outcome)
+    if where.outcome not in (None, "ok", "unknown"):
+        # The inequality, as a constant, lets the index of unusual outcomes be used.
+        unusual = e.outcome != sa.literal_column("'ok'")
+        conditions.append(having_event(sa.and_(unusual, e.outcome == where.outcome)))
+    return conditions
+
+
+def _plain(text: str) -> str:
+    return text.replace("\x00", "\ufffd").encode(errors="replace").decode()
+
+
+def like_pattern(pattern: str) -> str:
+    """For `LIKE ... ESCAPE '!'`."""
+    return "".join(f"!{c}" if c in "!%_" else "%" if c == "*" else c for c in pattern)
+
+
+def _resource_is(pattern: str) -> sa.ColumnElement[bool]:
+    folded = sa.func.lower(events.c.resource)
+    if "*" in pattern:
+        match = folded.like(sa.func.lower(like_pattern(pattern)), escape="!")
+    else:
+        match = folded == sa.func.lower(pattern)
+    return sa.and_(events.c.resource.is_not(None), match)
+
+
+def _names_subject(connection: sa.Connection, hashes: frozenset[bytes]) -> sa.ColumnElement[bool]:
+    # A row for each subject would make a large result slow to record, so tags are packed and
+    # scanned. A match across two tags is as unlikely as a collision.
+    column = tables.subjects.c.subjects
+    tags = [sa.literal(subject[:SUBJECT_BYTES], sa.LargeBinary) for subject in hashes]
+    if connection.dialect.name == "sqlite":
+        found = [sa.func.instr(column, tag) > 0 for tag in tags]
+    else:
+        found = [sa.func.pg_catalog.position(column, tag) > 0 for tag in tags]
+    return events.c.id.in_(sa.select(tables.subjects.c.event_id).where(sa.or_(sa.false(), *found)))

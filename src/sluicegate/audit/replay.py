@@ -1,0 +1,90 @@
+"""Past decisions with what OPA was asked, for trying a new policy against them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from sluicegate.audit.entry import open_payload
+from sluicegate.audit.tables import events, payloads
+from sluicegate.core import exact
+from sluicegate.core.errors import ConfigError
+from sluicegate.core.exact import Json
+from sluicegate.core.model import Budget, Decision
+from sluicegate.store.state import State
+
+_STEP = 200
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedCall:
+    time: datetime
+    execution_id: str
+    call_id: str
+    principal: str
+    tool: str  # "service.tool"
+    # Its `resource` and `reason` are masked. Its `input` is not, and must never be shown. None if
+    # the payload was purged.
+    decision: Decision | None = field(repr=False)
+
+
+def recorded_calls(
+    state: State, since: datetime | None = None, until: datetime | None = None
+) -> Iterator[RecordedCall]:
+    """Each call that OPA was asked about, oldest first. It blocks, and holds few at a time."""
+    e = events.c
+    query = (
+        sa.select(
+            *(e.id, e.time, e.execution_id, e.call_id, e.principal, e.resource, e.payload_hash),
+            sa.cast(e.fields, sa.Text).label("fields"),
+            payloads.c.payload,
+        )
+        .outerjoin(payloads, payloads.c.event_id == e.id)
+        .where(e.kind.in_(("call.started", "call.refused")))
+        .order_by(e.id)
+        .limit(_STEP)
+    )
+    if since:
+        query = query.where(e.time >= since)
+    if until:
+        query = query.where(e.time < until)
+    last = 0
+    while True:
+        with state.database.engine.connect() as connection:
+            rows = connection.execute(query.where(e.id > last)).all()
+        if not rows:
+            return
+        last = rows[-1].id
+        for row in rows:
+            fields = exact.loads(row.fields)
+            if "decision" not in fields:
+                continue
+            decision = None
+            if row.payload is not None:
+                try:
+                    replay = open_payload(row.payload, row.payload_hash, state.keys).get("replay")
+                except ValueError as error:
+                    raise ConfigError(f"Audit event {row.id}: {error}.") from None
+                if replay is None:
+                    continue
+                decision = _decision(replay, fields, row.resource)
+            tool = f"{fields['service']}.{fields['tool']}"
+            yield RecordedCall(
+                row.time, row.execution_id, row.call_id, row.principal, tool, decision
+            )
+
+
+def _decision(replay: Json, fields: Json, resource: str | None) -> Decision:
+    stored = replay["decision"]
+    values = {name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()}
+    values["budgets"] = tuple(Budget(**budget) for budget in stored["budgets"])
+    return Decision(
+        **values,
+        reason=fields.get("error_message", "") if not stored["allow"] else "",
+        policies=tuple(fields["policies"]),
+        revision=fields["policy_revision"],
+        resource=resource or "",
+        action=fields["action"],
+        input=replay["input"],
+    )

@@ -1,0 +1,60 @@
+"""Purges old payloads. An event holds only its payload's hash, so the log still verifies."""
+
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from sluicegate.audit.entry import stamp
+from sluicegate.audit.tables import events, newest_event, of_kind, payloads
+from sluicegate.core import exact
+from sluicegate.core.events import Event, Recorder
+from sluicegate.core.exact import Json
+from sluicegate.store.database import Database
+
+_KIND = "log.purged"
+# Events for each transaction: calls must not wait long behind one.
+_STEP = 2000
+
+
+async def purge(
+    database: Database, record: Recorder, before: datetime, principal: str | None = None, **by: Json
+) -> int:
+    """Delete the payloads of events older than `before`, and return how many there were."""
+    first, through = await database.read(lambda connection: _span(connection, before))
+    if first is None or first > through:
+        return 0
+    # On record first: a payload that is gone without this event counts as tampering.
+    await record(
+        Event(_KIND, principal, fields={"through": through, "before": stamp(before), **by})
+    )
+
+    async def delete(last: int) -> int:
+        statement = sa.delete(payloads).where(payloads.c.event_id <= last)
+        return await database.write(lambda connection: connection.execute(statement).rowcount)
+
+    return sum([await delete(last) for last in (*range(first, through, _STEP), through)])
+
+
+def purged_through(connection: sa.Connection) -> int:
+    """The last event whose payload may be gone."""
+    query = sa.select(events.c.id, sa.cast(events.c.fields, sa.Text)).where(of_kind(_KIND))
+    through = 0
+    for number, fields in connection.execute(query):
+        try:
+            through = max(through, min(number, exact.loads(fields)["through"]))
+        except (KeyError, TypeError, ValueError):
+            continue  # altered, which `verify` reports when it comes to that event
+    return through
+
+
+def _span(connection: sa.Connection, before: datetime) -> tuple[int | None, int]:
+    newest = newest_event(connection)
+    young = sa.select(events.c.id).where(events.c.time >= before).order_by(events.c.time).limit(1)
+    oldest_kept = connection.scalar(young) or newest + 1
+    # Replicas' clocks differ, so a younger event may have been stored just before that one.
+    near = events.c.id.between(oldest_kept - 50 * _STEP, oldest_kept)
+    earlier = connection.scalar(
+        sa.select(events.c.id).where(near, events.c.time >= before).order_by(events.c.id).limit(1)
+    )
+    first = connection.scalar(sa.select(sa.func.min(payloads.c.event_id)))
+    return first, min(earlier or oldest_kept, newest + 1) - 1

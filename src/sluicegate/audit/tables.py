@@ -1,0 +1,73 @@
+"""The audit tables and views, for queries. Migration 0002 creates them."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from sluicegate.audit.entry import COLUMNS, stamp
+
+
+class Time(sa.TypeDecorator[datetime]):
+    """An instant: `timestamptz` on PostgreSQL, and text that sorts on SQLite."""
+
+    impl = sa.DateTime(timezone=True)
+    cache_ok = True
+
+    def load_dialect_impl(self, dialect: sa.Dialect) -> sa.types.TypeEngine[Any]:
+        return sa.Text() if dialect.name == "sqlite" else sa.DateTime(timezone=True)
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> Any:
+        return stamp(value) if value and dialect.name == "sqlite" else value
+
+    def process_result_value(self, value: Any, dialect: sa.Dialect) -> datetime | None:
+        if isinstance(value, str):
+            return datetime.fromisoformat(value)
+        return value.astimezone(UTC) if value else None
+
+
+def _table(name: str, *columns: str) -> sa.TableClause:
+    types = {"time": Time(), **dict.fromkeys(("event_id", "block"), sa.BigInteger())}
+    if name == "audit_events":
+        types["id"] = sa.BigInteger()
+    return sa.table(name, *(sa.column(column, types.get(column)) for column in columns))
+
+
+events = _table("audit_events", "id", *COLUMNS, "leaf_hash")
+payloads = _table("audit_payloads", "event_id", "payload")
+subjects = _table("audit_subjects", "event_id", "subjects")
+tree = _table("audit_tree", "block", "leaves", "nodes", "checkpoint")
+
+executions = _table(
+    "audit_executions",
+    *("id", "time", "principal", "authenticated_by", "client_id", "action", "skill"),
+    *("script_sha256", "isolation", "resources", "calls", "calls_denied", "outcome"),
+    *("duration_ms", "output_size", "error", "error_message", "event_id"),
+)
+calls = _table(
+    "audit_calls",
+    *("id", "execution_id", "time", "principal", "origin", "service", "tool", "resource", "action"),
+    *("outcome", "executed", "error", "error_message", "decision", "policies", "policy_revision"),
+    *("approval_id", "rows_received", "rows_released", "fields_removed", "pii", "pii_sent"),
+    *("reveals", "duration_ms", "event_id"),
+)
+
+
+def leaf_columns(connection: sa.Connection) -> list[sa.ColumnElement[Any]]:
+    """The columns of a leaf, as the very text that was hashed."""
+    if connection.dialect.name == "sqlite":
+        return [sa.literal_column(f"audit_events.{name}") for name in COLUMNS]
+    # to_char prints 2026 BC as 2026.
+    time = """to_char(time AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"')
+        || CASE WHEN time < '0001-01-02' THEN ' BC' ELSE '' END"""
+    special = {"time": time, "fields": "CAST(fields AS text)"}
+    return [sa.literal_column(special.get(name, name)).label(name) for name in COLUMNS]
+
+
+def newest_event(connection: sa.Connection) -> int:
+    return connection.scalar(sa.select(sa.func.max(events.c.id))) or 0
+
+
+def of_kind(kind: str) -> sa.ColumnElement[bool]:
+    """Events of one kind that belong to no call, in the form that uses their index."""
+    return sa.and_(events.c.kind == kind, events.c.call_id.is_(None))

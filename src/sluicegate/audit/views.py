@@ -1,0 +1,39 @@
+"""The views that reviewers query, as written in audit/views."""
+
+import re
+
+import sqlalchemy as sa
+
+from sluicegate.core.shipped import shipped
+
+NAMES = ("audit_executions", "audit_calls")
+
+
+def _query(name: str, is_sqlite: bool) -> str:
+    text = re.sub(r" *--.*\n", "", shipped(f"audit/views/{name}.sql").read_text()).strip()
+    if is_sqlite:
+        # `->>` in a view would make the whole file unreadable to SQLite before 3.38.
+        text = re.sub(r"(\w+\.fields)->>'(\w+)'", r"json_extract(\1, '$.\2')", text)
+        text = text.replace("json_agg(", "json_group_array(")
+    return text
+
+
+def creation(name: str, is_sqlite: bool) -> str:
+    return f"CREATE VIEW {name} AS {_query(name, is_sqlite)}"
+
+
+def is_as_shipped(connection: sa.Connection, name: str) -> bool:
+    """A redefined view could hide or invent rows while every event stays intact."""
+    if connection.dialect.name == "sqlite":
+        find = sa.text("SELECT sql FROM sqlite_master WHERE name = :name")
+        return bool(connection.scalar(find, {"name": name}) == creation(name, is_sqlite=True))
+
+    # PostgreSQL keeps no view's text, and a reviewer cannot create one to compare. So compare the
+    # plans, which spell out every column and condition.
+    def plan(source: str) -> list[str]:
+        explain = f"EXPLAIN (VERBOSE, COSTS OFF) SELECT * FROM {source}"  # noqa: S608
+        lines = connection.exec_driver_sql(explain).scalars()
+        return [line for line in lines if not line.startswith("Query Identifier")]
+
+    exists = connection.scalar(sa.select(sa.func.to_regclass(name))) is not None
+    return exists and plan(name) == plan(f"({_query(name, is_sqlite=False)}) AS {name}")

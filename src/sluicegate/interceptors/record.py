@@ -1,0 +1,272 @@
+"""Puts each call on record before it leaves, and again however it ends.
+
+An event's `fields` are stored in clear and for ever, so whatever a caller or an upstream wrote is
+masked on its way there. audit/FORMAT.md lists the fields of each kind of event.
+"""
+
+import dataclasses
+import hashlib
+import time
+from collections import Counter
+from collections.abc import Mapping
+
+from sluicegate.audit.log import AuditLog
+from sluicegate.core import exact
+from sluicegate.core.errors import Code, Executed, GatewayError
+from sluicegate.core.events import Event
+from sluicegate.core.exact import Json
+from sluicegate.core.model import Execution, Outcome, Principal, Report, Trail
+from sluicegate.interceptors.record_text import CallText, scrub_or_withhold
+from sluicegate.masking.masker import Masker
+
+Fields = dict[str, Json]
+
+# A control said no. Any other error before the upstream is a failure.
+_DENIALS = frozenset(
+    {
+        Code.UNAUTHENTICATED,
+        Code.POLICY_DENIED,
+        Code.APPROVAL_REQUIRED,
+        Code.RATE_LIMITED,
+        Code.SCRIPT_REJECTED,
+    }
+)
+# What policy replay compares.
+_REPLAYED = (
+    *("allow", "field_mask", "row_limit", "pii", "reveal", "pass_placeholders", "allow_binary"),
+    *("labels", "require_approval", "budgets"),
+)
+_MAX_TEXT = 500
+_MAX_NAMES = 100
+
+
+class Record:
+    def __init__(self, log: AuditLog, masker: Masker) -> None:
+        self._log = log
+        self._masker = masker
+
+    async def intent(self, trail: Trail) -> None:
+        """Returns once the call is durably on record. Only then may the upstream hear of it."""
+        text = await CallText.of(trail, self._masker)
+        fields = _request(trail, text)
+        await self._log.append(_event("call.started", trail, fields, text))
+        trail.intent_recorded = True
+        trail.recorded_resource = text.resource
+        if text.resource:
+            trail.request.execution.resources.add(text.resource)
+
+    async def success(self, trail: Trail) -> None:
+        """If this raises, the result must be withheld. The error says that the call ran."""
+        await self._log.shield(self._end_call(trail, None))
+
+    async def failure(self, trail: Trail, error: GatewayError) -> None:
+        """If this raises, its error takes the place of `error`, which may hold upstream data."""
+        await self._log.shield(self._end_call(trail, error))
+
+    async def execution_started(
+        self, execution: Execution, code: str, args: Json = None, *, skill: str | None = None
+    ) -> None:
+        """If this raises, nothing may run."""
+        await self._log.shield(self._start_execution(execution, code, args, skill))
+
+    async def execution_finished(
+        self,
+        execution: Execution,
+        report: Report,
+        *,
+        isolation: str | None = None,
+        details: Mapping[str, Json] | None = None,
+    ) -> None:
+        """If this raises, the output must be withheld. `details` must be free of PII."""
+        await self._log.shield(self._end_execution(execution, report, isolation, details))
+
+    async def _end_call(self, trail: Trail, error: GatewayError | None) -> None:
+        execution, result = trail.request.execution, trail.result
+        outcome = _outcome(trail, error)
+        executed: Executed = error.executed if error else "yes"
+        fields: Fields = {"outcome": outcome, "executed": executed, "duration_ms": _since(trail)}
+        text = None
+        if error:
+            text = await CallText.of(trail, self._masker, error.message)
+            fields |= {"error": error.code.value, "error_message": text.message[:_MAX_TEXT]}
+        if result:
+            fields |= {
+                "rows_received": result.rows_received,
+                "rows_released": 0 if error else result.rows_released,
+                "fields_removed": await self._names(result.fields_removed, execution.principal),
+                "pii": dict(result.pii) or None,
+                "attempts": result.attempts if result.attempts > 1 else None,
+            }
+        if text and not trail.intent_recorded:
+            event = _event("call.refused", trail, _request(trail, text) | fields, text)
+        else:
+            fields |= {"origin": execution.kind, "resource": trail.recorded_resource}
+            subjects = result.subjects if result else frozenset()
+            event = _event("call.finished", trail, fields, subjects=subjects)
+
+        try:
+            await self._close(event, error, executed)
+        except GatewayError:
+            outcome = outcome if error else "withheld"
+            raise
+        finally:
+            # The script's account of its calls must never suggest that a repeat is safe.
+            name = text.name if text else trail.call.tool.full_name if trail.call else ""
+            execution.calls[name, "unknown" if executed == "unknown" else outcome] += 1
+
+    async def _start_execution(
+        self, execution: Execution, code: str, args: Json, skill: str | None
+    ) -> None:
+        principal = execution.principal
+        script, args, skill = await scrub_or_withhold(self._masker, [code, args, skill], principal)
+        fields = {
+            "origin": execution.kind,
+            "script_sha256": hashlib.sha256(code.encode(errors="replace")).hexdigest(),
+            "skill": skill and skill[:_MAX_TEXT],
+            **_identity(principal),
+        }
+        payload = {"script": script, "args": args}
+        await self._log.append(
+            Event("execution.started", principal.id, execution.id, None, _known(fields), payload)
+        )
+
+    async def _end_execution(
+        self,
+        execution: Execution,
+        report: Report,
+        isolation: str | None,
+        details: Mapping[str, Json] | None,
+    ) -> None:
+        returned = b"" if report.result is None else exact.dumps(report.result)
+        fields: Fields = {
+            "origin": execution.kind,
+            "outcome": "ok",
+            "isolation": isolation,
+            "duration_ms": _since(execution),
+            "output_size": len(report.output.encode(errors="replace")) + len(returned),
+            "notices": dict(Counter(notice.kind for notice in report.notices)) or None,
+            "labels": sorted(execution.labels) or None,
+            "details": dict(details) if details else None,
+        }
+        if error := report.error:
+            [message] = await scrub_or_withhold(self._masker, [error.message], execution.principal)
+            fields |= {
+                "outcome": "denied" if error.code in _DENIALS else "failed",
+                "error": error.code.value,
+                "error_message": message[:_MAX_TEXT],
+            }
+        outcomes = {outcome for _, outcome in execution.calls}
+        ran: Executed = "unknown" if "unknown" in outcomes else "no"
+        event = Event(
+            "execution.finished", execution.principal.id, execution.id, None, _known(fields)
+        )
+        await self._close(event, error, "yes" if outcomes & {"ok", "withheld"} else ran)
+
+    async def _close(self, event: Event, error: GatewayError | None, executed: Executed) -> None:
+        """Record an end. If that fails, the log is owed the truth: that nothing was released."""
+        if error and error.code is Code.AUDIT_UNAVAILABLE and not self._log.ready:
+            self._log.append_later(event)  # one wait for the database is enough
+            return
+        try:
+            await self._log.append(event)
+        except GatewayError as refusal:
+            self._log.append_later(event if error else _withheld(event))
+            what = "call" if event.call_id else "script"
+            note = {
+                "yes": f" The {what} has run, and only its result is withheld.",
+                "unknown": f" The {what} may have had its effect.",
+                "no": "",
+            }[executed]
+            raise refusal.replace(
+                message=refusal.message + note, executed=executed, retryable=executed == "no"
+            ) from None
+
+    async def _names(self, names: tuple[str, ...], principal: Principal) -> list[str] | None:
+        if not names:
+            return None
+        masked = await scrub_or_withhold(self._masker, list(names[:_MAX_NAMES]), principal)
+        more = [f"({len(names) - _MAX_NAMES} more)"] if len(names) > _MAX_NAMES else []
+        return [name[:_MAX_TEXT] for name in masked] + more
+
+
+def _outcome(trail: Trail, error: GatewayError | None) -> Outcome:
+    if error is None:
+        return "ok"
+    if not trail.intent_recorded:
+        return "denied" if error.code in _DENIALS else "failed"
+    return "withheld" if error.executed == "yes" and error.code is not Code.TOOL_ERROR else "failed"
+
+
+def _request(trail: Trail, text: CallText) -> Fields:
+    execution, call, decision = trail.request.execution, trail.call, trail.decision
+    service, dot, tool = text.name.partition(".")
+    fields: Fields = {
+        "origin": execution.kind,
+        "service": service[:_MAX_TEXT] if dot else None,
+        "tool": (tool if dot else service)[:_MAX_TEXT],
+        "resource": text.resource,
+        "approval_id": trail.approval_id,
+        "pii_sent": dict(trail.pii_sent) or None,
+    }
+    if decision:
+        fields |= {
+            "action": decision.action,
+            "decision": "allow" if decision.allow else "deny",
+            "policies": decision.policies,
+            "policy_revision": decision.revision,
+        }
+    if call and call.reveals and decision and decision.allow:
+        fields["reveals"] = dict(Counter(reveal.entity for reveal in call.reveals))
+    if execution.kind == "direct":  # it has no event of its own to say this
+        fields |= _identity(execution.principal)
+    return fields
+
+
+def _event(
+    kind: str,
+    trail: Trail,
+    fields: Fields,
+    text: CallText | None = None,
+    subjects: frozenset[bytes] = frozenset(),
+) -> Event:
+    execution, payload = trail.request.execution, None
+    if text:
+        subjects = text.subjects
+        payload = {"arguments": text.arguments}
+        if trail.call and trail.call.reveals:
+            payload["reveals"] = [
+                {"argument": r.argument, "entity": r.entity, "placeholder": r.placeholder}
+                for r in trail.call.reveals
+            ]
+        if (decision := trail.decision) and decision.input is not None:
+            # Unmasked, since replay must ask exactly the same. No command or page shows it.
+            payload["replay"] = {
+                "input": decision.input,
+                "decision": {name: getattr(decision, name) for name in _REPLAYED},
+            }
+    return Event(
+        kind, execution.principal.id, execution.id, trail.id, _known(fields), payload, subjects
+    )
+
+
+def _withheld(event: Event) -> Event:
+    changes = {"outcome": "withheld", "error": Code.AUDIT_UNAVAILABLE.value}
+    released = {name: 0 for name in ("rows_released", "output_size") if name in event.fields}
+    return dataclasses.replace(event, fields={**event.fields, **changes, **released})
+
+
+def _identity(principal: Principal) -> Fields:
+    return {
+        "authenticated_by": principal.authenticated_by,
+        "client_id": principal.client_id,
+        "token_id": principal.token_id,
+        "roles": principal.roles or None,
+    }
+
+
+def _known(fields: Fields) -> Fields:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _since(work: Trail | Execution) -> float:
+    return round((time.time() - work.started) * 1000, 3)
