@@ -1,3 +1,118 @@
+"""`sluicegate tools`: the catalogue, as one principal would see it."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
-app = typer.Typer()
+from sluicegate.cli import common
+
+if TYPE_CHECKING:
+    from sluicegate.discovery.view import View
+
+app = typer.Typer(name="tools", help="See the tools that a principal sees.", no_args_is_help=True)
+
+
+@app.command("list")
+def list_tools(
+    service: Annotated[str | None, typer.Argument(help="Only this service.")] = None,
+    principal: common.AsOption = common.DEFAULT_PRINCIPAL,
+    role: common.RoleOption = None,
+    config: common.ConfigOption = common.DEFAULT_CONFIG,
+    as_json: common.JsonOption = False,
+) -> None:
+    """List tools, with the names that scripts call them by."""
+    from sluicegate.catalog.modules import summary
+
+    view = _view(config, principal, role, service)
+    services = [view.service(service)] if service else view.services.values()
+    entries = [shown.entry for each in services for shown in each.shown.values()]
+    rows = [
+        (
+            entry.tool.full_name,
+            f"{entry.identifier}.{entry.function}",
+            summary(entry.tool.description),
+        )
+        for entry in entries
+    ]
+    if as_json:
+        common.print_json(
+            [dict(zip(("name", "function", "summary"), row, strict=True)) for row in rows]
+        )
+    elif rows:
+        common.print_table(("TOOL", "IN A SCRIPT", "SUMMARY"), rows)
+    else:
+        print(f"No policy lets {principal!r} call any tool that is listed.", file=sys.stderr)
+
+
+@app.command()
+def describe(
+    name: Annotated[str, typer.Argument(help="SERVICE.TOOL")],
+    principal: common.AsOption = common.DEFAULT_PRINCIPAL,
+    role: common.RoleOption = None,
+    config: common.ConfigOption = common.DEFAULT_CONFIG,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Show a tool's description and TypeScript signature."""
+    definition = _view(config, principal, role, name.partition(".")[0]).describe(name)
+    if as_json:
+        common.print_json(definition.to_json())
+    else:
+        print(common.printable(definition.text))
+
+
+@app.command()
+def search(
+    words: Annotated[list[str], typer.Argument(help="Keywords, in English or Chinese.")],
+    limit: Annotated[int, typer.Option(min=1, max=50, help="How many to show.")] = 5,
+    principal: common.AsOption = common.DEFAULT_PRINCIPAL,
+    role: common.RoleOption = None,
+    config: common.ConfigOption = common.DEFAULT_CONFIG,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Find tools by keywords, best first."""
+    hits = _view(config, principal, role).search(" ".join(words), limit)
+    if as_json:
+        common.print_json([hit.to_json() for hit in hits])
+    elif hits:
+        common.print_table(("TOOL", "SUMMARY"), [(hit.name, hit.summary) for hit in hits])
+    else:
+        print("No tool matches.", file=sys.stderr)
+
+
+@app.command()
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where your scripts are.")],
+    principal: common.AsOption = common.DEFAULT_PRINCIPAL,
+    role: common.RoleOption = None,
+    config: common.ConfigOption = common.DEFAULT_CONFIG,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Write typed modules to DIR/mcp_services, for an editor."""
+    from sluicegate.discovery.export import write_tree
+
+    view = _view(config, principal, role)
+    files = view.files()
+    write_tree(folder, files, prune=not view.unavailable)
+    if as_json:
+        common.print_json([str(folder / name) for name in files])
+    else:
+        print(f"Wrote the modules of {len(view.tools)} tools to {folder / 'mcp_services'}.")
+
+
+def _view(
+    config: Path, principal: str, roles: list[str] | None, service: str | None = None
+) -> "View":
+    settings = common.load(config)
+
+    async def look() -> "View":
+        from sluicegate.gateway import open_gateway
+
+        async with open_gateway(settings, serving=False) as gateway:
+            caller = common.operator(principal, roles)
+            return await gateway.directory.view(
+                caller, only=[service] if service else None, patient=True
+            )
+
+    return common.run_async(look())

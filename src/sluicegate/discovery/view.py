@@ -12,6 +12,7 @@ from sluicegate.catalog.types import comment
 from sluicegate.core.errors import Code, GatewayError
 from sluicegate.core.exact import Json
 from sluicegate.core.model import Tool, Visibility
+from sluicegate.core.shipped import shipped
 from sluicegate.discovery.exposure import Exposure
 from sluicegate.discovery.suggest import nearest
 
@@ -47,12 +48,16 @@ class Hit:
     kind: str = "tool"  # or "skill"
 
     @property
+    def summary(self) -> str:
+        return modules.summary(self.description)
+
+    @property
     def text(self) -> str:
         name = self.name if self.kind == "tool" else f"{self.kind} {self.name}"
-        return f"{name}: {modules.summary(self.description)}".removesuffix(": ")
+        return f"{name}: {self.summary}".removesuffix(": ")
 
     def to_json(self) -> dict[str, Json]:
-        return {"name": self.name, "kind": self.kind, "summary": modules.summary(self.description)}
+        return {"name": self.name, "kind": self.kind, "summary": self.summary}
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,11 +118,20 @@ class View:
         tools = (shown.entry.tool for shown in self._shown())
         return {name: tool for tool in tools if (name := self._exposure.name(tool))}
 
+    def service(self, name: str) -> ServiceView:
+        """By its name or its identifier."""
+        if name in self._spellings:
+            return self._spellings[name]
+        if name in self.unavailable:
+            raise self.unavailable[name]
+        hint = "".join(f" Did you mean {near!r}?" for near in nearest(name, self.services)[:1])
+        raise GatewayError(Code.NOT_FOUND, f"There is no service {name[:200]!r}.{hint}")
+
     def list_services(self) -> list[str]:
         return list(self.services)
 
     def list_tools(self, service: str) -> list[str]:
-        return list(self._service(service).shown)
+        return list(self.service(service).shown)
 
     def resolve(self, service: str, tool: str) -> Tool | None:
         """Either name may be the upstream's or the script's."""
@@ -127,7 +141,7 @@ class View:
     def describe(self, name: str) -> Definition:
         service, _, tool_name = name.partition(".")
         found = service in self._spellings or service in self.unavailable
-        shown = self._service(service).find(tool_name) if found else None
+        shown = self.service(service).find(tool_name) if found else None
         if shown is None:
             raise self.no_such_tool(name, Code.NOT_FOUND)
         tool = shown.entry.tool
@@ -158,6 +172,8 @@ class View:
         identifiers = [service.identifier for service in self.services.values()]
         files = {
             "client.ts": modules.client_module(),
+            "fs.ts": shipped("sandbox/runtime/fs.ts").read_text("utf-8"),
+            "utils/index.ts": shipped("sandbox/utils/index.ts").read_text("utf-8"),
             "globals.d.ts": modules.globals_module(script_api, identifiers),
         }
         for service in self.services.values():
@@ -168,7 +184,7 @@ class View:
             for shown in service.shown.values():
                 module = shown.entry.module(shown.visibility.field_mask)
                 files[f"{folder}/{shown.entry.function}.ts"] = module
-        return {f"mcp_services/{path}": text for path, text in files.items()}
+        return {f"mcp_services/{path}": modules.HEADER + text for path, text in files.items()}
 
     def no_such_tool(self, name: str, code: Code) -> GatewayError:
         """The error for a mistyped name, with the nearest tools and the best one's signature."""
@@ -190,14 +206,6 @@ class View:
         signature = choices[near[0]].signature
         message += f" Did you mean {' or '.join(map(repr, near))}?\n{signature}"
         return GatewayError(code, message, details={"suggestions": near})
-
-    def _service(self, name: str) -> ServiceView:
-        if name in self._spellings:
-            return self._spellings[name]
-        if name in self.unavailable:
-            raise self.unavailable[name]
-        hint = "".join(f" Did you mean {near!r}?" for near in nearest(name, self.services)[:1])
-        raise GatewayError(Code.NOT_FOUND, f"There is no service {name[:200]!r}.{hint}")
 
     def _shown(self) -> Iterable[Shown]:
         return (shown for service in self.services.values() for shown in service.shown.values())
