@@ -35,7 +35,7 @@ class Channel(ABC):
         self.settings = settings
         self.headers: Headers = {}  # on every message, once the revision is agreed
         self.on_tools_changed: Callable[[], None] = lambda: None
-        self.ended = False
+        self.ended: str | None = None  # how it ended
         # Our own numbers, never a caller's, so that replies cannot cross.
         self._ids = itertools.count(1)
         self._waiting: dict[int, asyncio.Future[Message | Fault]] = {}
@@ -55,13 +55,13 @@ class Channel(ABC):
     async def request(self, method: str, params: Json, headers: Headers) -> Message:
         """The response, which has a `result` or an `error`. Cancelling this tells the server."""
         if self.ended:
-            raise Forgotten("closed the connection")
+            raise Forgotten(self.ended)
         number = next(self._ids)
         data = exact.dumps({"jsonrpc": "2.0", "id": number, "method": method, "params": params})
-        answer = self._waiting[number] = asyncio.get_running_loop().create_future()
+        self._waiting[number] = asyncio.get_running_loop().create_future()
         try:
             await self._send(data, headers, number)
-            outcome = await answer
+            outcome = await self._waiting[number]
         except asyncio.CancelledError:
             if method not in ("initialize", "server/discover"):  # MCP forbids cancelling these
                 self._cancel(number)
@@ -150,6 +150,6 @@ class Channel(ABC):
         return request not in self._waiting or self._waiting[request].done()
 
     def _end(self, what: str) -> None:
-        self.ended = True
+        self.ended = self.ended or what
         for number in self._waiting:
             self._settle(number, Fault(what, "unknown"))

@@ -78,7 +78,7 @@ class Connection:
 
     @property
     def ended(self) -> bool:
-        return self._channel.ended
+        return self._channel.ended is not None
 
     async def close(self) -> None:
         await self._channel.close()
@@ -115,9 +115,9 @@ class Connection:
         return await self._channel.request(method, params, {**named, **(headers or {})})
 
     async def list_tools(self, service: str) -> tuple[Tool, ...]:
-        """Read here because the SDK rounds a schema's numbers, and drops a page for one bad tool."""
+        """Not left to the SDK, which rounds numbers and drops a page for one bad tool."""
         tools: dict[str, Tool] = {}
-        cursors: list[str] = []
+        cursors: list[Json] = []
         while len(cursors) < MAX_PAGES and len(tools) <= MAX_TOOLS:
             response = await self._request("tools/list", {"cursor": cursors[-1]} if cursors else {})
             page = response.get("result")

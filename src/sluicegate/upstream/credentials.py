@@ -11,6 +11,7 @@ from urllib.parse import quote_plus
 import jwt
 import msgspec
 
+from sluicegate.core.errors import GatewayError
 from sluicegate.core.model import Principal
 from sluicegate.upstream import web
 from sluicegate.upstream.faults import Fault, Unavailable
@@ -55,7 +56,10 @@ class TokenSource:
 
 def minted_tokens(mint: Mint, principal: Principal, audience: str) -> TokenSource:
     async def obtain() -> _Token:
-        token = mint(principal, audience)
+        try:
+            token = mint(principal, audience)
+        except GatewayError as error:
+            raise Unavailable(f"has no token: {error.message.removesuffix('.')}") from None
         expires = jwt.decode(token, options={"verify_signature": False})["exp"]
         return _Token.lasting(token, expires - time.time())
 

@@ -24,7 +24,7 @@ _PLACE_NAME = re.compile(r"[_-](?:file|path|dir|url|uri|host|type|method|mode)$"
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s]+)@")
 # NAME=VALUE in a query or a connection string, and NAME: VALUE in a header or in JSON.
 _PAIR = re.compile(
-    r"""(?<![\w-])([\w-]++)["']?(?:=|:(?!//) ?)["']?((?:(?:Bearer|Basic) )?[^\s&;"']+)"""
+    r"""(?<![\w-])([\w-]++)["']?(?:=|:(?!//) ?)["']?(?=((?:(?:Bearer|Basic) )?[^\s&;"']+))"""
 )
 
 

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -43,9 +43,9 @@ class Service:
         self.listed: tuple[Tool, ...] | None = None
         self.fault: Fault | None = None  # why the last listing failed
         self._mint = mint
-        self._granted = settings.oauth and granted_tokens(settings, settings.oauth)
+        self._granted = granted_tokens(settings, settings.oauth) if settings.oauth else None
         self._shared = Link(settings, self._credentials(_GATEWAY), self._connected)
-        self._private: dict[tuple[str, tuple[str, ...]], Link] = {}  # least recently used first
+        self._private: dict[Hashable, Link] = {}  # least recently used first
         self._listing: asyncio.Task[None] | None = None
         self._changed = False
         self._relist_at = 0.0
@@ -132,10 +132,14 @@ class Service:
                 link.retire(connection)
 
     def _link(self, principal: Principal) -> Link:
-        # A server ties a session to the user in its token, so minted tokens never share one.
-        if not (self.settings.per_principal or self.settings.token_audience):
+        key: Hashable
+        if self.settings.token_audience:
+            # A server ties a session to what its token says, so different tokens never share one.
+            key = principal.id, principal.roles, principal.client_id
+        elif self.settings.per_principal:
+            key = principal.id
+        else:
             return self._shared
-        key = principal.id, principal.roles
         link = self._private.pop(key, None)
         if link is None:
             if len(self._private) >= self.settings.max_connections:

@@ -58,29 +58,29 @@ class StdioChannel(Channel):
             async for line in framing.lines(child.stdout, self.settings.result_bytes):
                 self._receive(line)
         finally:
-            self._exited()
+            self._end(self._exited)
 
     async def _watch(self, child: Process) -> None:
         """A grandchild can hold the pipe open after the server itself has died."""
         while child.returncode is None:  # noqa: ASYNC110 (`wait` also waits for the pipes)
             await asyncio.sleep(_POLL_SECONDS)
-        self.ended = True
         await asyncio.sleep(_POLL_SECONDS)  # for the last of its output
-        self._exited()
+        self._end(self._exited)
 
-    def _exited(self) -> None:
+    @property
+    def _exited(self) -> str:
         where = "See its" if self.settings.stderr_file else "To see why, set"
-        self._end(f"exited before it answered. {where} `stderr_file`")
+        return f"exited before it answered. {where} `stderr_file`"
 
     async def _send(self, data: bytes, headers: Headers, request: int | None) -> None:
         stdin = self._child and self._child.stdin
         if not self._child or not stdin or stdin.is_closing() or self._child.returncode is not None:
-            raise Forgotten("has exited")
+            raise Forgotten(self._exited)
         stdin.write(data + b"\n")
         try:
             await stdin.drain()
         except ConnectionError:
-            self._exited()
+            self._end(self._exited)
 
     async def _release(self) -> None:
         child, self._child = self._child, None

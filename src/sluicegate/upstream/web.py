@@ -12,6 +12,7 @@ from http import HTTPStatus
 import aiohttp
 from yarl import URL
 
+from sluicegate.core.errors import Executed
 from sluicegate.upstream.faults import Fault, Throttled, Unavailable
 from sluicegate.upstream.settings import ServiceSettings
 
@@ -81,7 +82,7 @@ class Refused(Fault):
             else _ADVICE.get(status)
         ):
             what += f". {advice}"
-        executed = "no" if status in _TURNED_AWAY else "unknown"
+        executed: Executed = "no" if status in _TURNED_AWAY else "unknown"
         super().__init__(what, executed, status if status in (503, 504) else 502)
         self.details["upstream_status"] = status
 
