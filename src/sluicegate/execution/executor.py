@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from sluicegate.auth.authority import Authority
 from sluicegate.auth.grants import require_scope
+from sluicegate.catalog.schema import nests_deeper
 from sluicegate.core import exact, scopes
 from sluicegate.core.errors import Code, GatewayError, internal_error
 from sluicegate.core.exact import Json
@@ -18,17 +19,10 @@ from sluicegate.discovery.directory import Directory
 from sluicegate.execution.host import Host
 from sluicegate.execution.privilege import least_scopes, own_scopes
 from sluicegate.execution.program import Linker
-from sluicegate.execution.release import (
-    CUT_MARGIN,
-    Released,
-    explain,
-    is_too_deep,
-    notices,
-    release,
-)
+from sluicegate.execution.release import CUT_MARGIN, MAX_DEPTH, Released, explain, notices, release
 from sluicegate.execution.script import check_size
 from sluicegate.execution.settings import LimitSettings
-from sluicegate.execution.skill import About, check_about, invalid
+from sluicegate.execution.skill import About, check_about, check_args, invalid
 from sluicegate.execution.skills import Skills
 from sluicegate.execution.workspace import Workspace
 from sluicegate.interceptors.chain import Chain
@@ -86,7 +80,7 @@ class Executor:
         self._labels = labels
         self._workspace = workspace
         self._skills = skills
-        self.linker = Linker(skills, limits.max_script_kb, scan=sandbox.scan)
+        self._linker = Linker(skills, limits.max_script_kb, scan=sandbox.scan)
         self._in_progress: Counter[str] = Counter()
 
     async def execute(
@@ -140,13 +134,12 @@ class Executor:
         await self._put_on_record(run)
 
         await self._labels.load(execution)
-        program = await self.linker.link(execution, run.code)
-        view = await self._directory.view(principal)
-        # Without the scan a script may build code, and then its text says nothing about its calls.
-        scanned = self._sandbox.scan
-        granted = (
-            least_scopes(program.mentions, view, principal) if scanned else own_scopes(principal)
-        )
+        program = await self._linker.link(execution, run.code)
+        bindings = await self._directory.bindings(principal, *program.texts)
+        if self._sandbox.scan:
+            granted = await least_scopes(program.mentions, bindings, self._directory, principal)
+        else:  # a script may then build code, so its text says nothing about its calls
+            granted = own_scopes(principal)
         run.details["scopes"] = granted[:100]
 
         seconds = self._sandbox.timeout_seconds
@@ -157,7 +150,7 @@ class Executor:
                 principal_id=principal.id,
                 token=token,
                 code=program.script.forms.script,
-                bindings=view.bindings,
+                bindings=bindings,
                 modules=program.modules,
                 args=exact.dumps(run.args),
                 timeout_seconds=seconds,
@@ -186,25 +179,20 @@ class Executor:
 
     def _check_args(self, run: _Run) -> None:
         args, run.args = run.args, None  # what is refused here is not recorded
-        if is_too_deep(args):
+        if nests_deeper([args], MAX_DEPTH):
             raise invalid("`args` are nested too deeply.")
         try:
             encoded = exact.dumps(args)
         except UnicodeEncodeError:
             raise invalid("`args` hold text that is not valid Unicode.") from None
         advice = "Have the script fetch the data."
-        check_size("`args`", len(encoded), self._limits.max_result_kb, "max_result_kb", advice)
+        check_size("`args`", len(encoded), self._limits.max_script_kb, "max_script_kb", advice)
         run.args = args
 
     async def _load_skill(self, run: _Run, reference: str) -> None:
         skill = await self._skills.use(run.execution, reference)
         run.code, run.skill = skill.code, f"{skill.about.name}@{skill.about.version}"
-        if schema := skill.about.parameters:
-            from sluicegate.execution.parameters import check_args  # jsonschema is slow to import
-
-            run.args = {} if run.args is None else run.args
-            who = run.execution.principal.id
-            await self.linker.scripts.in_turn(who, lambda: check_args(schema, run.args))
+        run.args = check_args(skill.about, run.args)
 
     async def _save(self, run: _Run, about: About) -> None:
         try:
@@ -224,7 +212,7 @@ class Executor:
         limit = self._limits.max_script_kb << 10
         code = run.code if len(run.code) <= limit else run.code[:limit].rpartition("\n")[0]
         code = code.encode(errors="replace").decode()
-        await self._record.execution_started(run.execution, code, run.args, run.skill)
+        await self._record.execution_started(run.execution, code, run.args, skill=run.skill)
 
     async def _finish(self, run: _Run, released: Released) -> Report:
         execution = run.execution
@@ -232,10 +220,9 @@ class Executor:
         report = Report(execution.id, released.output, released.result, error, notices(execution))
         try:
             await self._put_on_record(run)  # if it was refused before that
-            await self._record.execution_finished(execution, report, run.isolation, run.details)
+            await self._record.execution_finished(
+                execution, report, isolation=run.isolation, details=run.details
+            )
         except GatewayError as failure:
-            if run.isolation:
-                note = "The script has run, and its output is withheld."
-                failure = failure.replace(message=f"{failure.message} {note}", retryable=False)
             return replace(report, output="", result=None, error=explain(failure, execution))
         return report

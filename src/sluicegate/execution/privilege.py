@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
+from sluicegate.core import exact
+from sluicegate.core.errors import GatewayError
 from sluicegate.core.model import Principal
 from sluicegate.core.scopes import covers, tool_scope
-from sluicegate.discovery.view import View
+from sluicegate.discovery.directory import Directory
 from sluicegate.execution.mentions import Mention
 
 
@@ -13,18 +15,36 @@ def own_scopes(principal: Principal) -> list[str]:
     return [scope for scope in principal.scopes if scope.startswith("tools:")]
 
 
-def least_scopes(mentions: Iterable[Mention], view: View, principal: Principal) -> list[str]:
+def service_names(bindings: bytes) -> dict[str, str]:
+    """Each bound service's name, by both of its spellings."""
+    names = {identifier: bound["service"] for identifier, bound in exact.loads(bindings).items()}
+    return names | {name: name for name in names.values()}
+
+
+async def least_scopes(
+    mentions: Iterable[Mention], bindings: bytes, directory: Directory, principal: Principal
+) -> list[str]:
+    """Exact tools; a whole service where a tool's name is computed; else the caller's rights."""
+    named = {(mention.service, mention.tool) for mention in mentions}
+    if any(service is None for service, _ in named):
+        return own_scopes(principal)
+    services = service_names(bindings)
+    calls = {(services[service], tool) for service, tool in named if service in services}
+    if not calls:
+        return []
+    try:
+        view = await directory.view(principal, only={service for service, _ in calls})
+    except GatewayError:
+        view = None  # each call will fail too, and should say why: not that it lacks a scope
+
     wanted: set[str] = set()
-    for named, function in {(mention.service, mention.tool) for mention in mentions}:
-        if named is None:
-            return own_scopes(principal)
-        if (service := view.service(named)) is None:
-            continue
-        if function is not None:
-            tool = view.resolve(service, function)
-            wanted.add(tool_scope(tool.full_name if tool else f"{service}.{function}"))
-        elif covers(principal.scopes, whole := tool_scope(f"{service}.") + "*"):
-            wanted.add(whole)
+    for service, function in calls:
+        known = view.services.get(service) if view else None
+        if function is not None and view and service not in view.unavailable:
+            entry = known.listing.find(function) if known else None
+            wanted.add(tool_scope(entry.tool.full_name if entry else f"{service}.{function}"))
         else:
-            wanted |= {tool_scope(tool.full_name) for tool in view.tools if tool.service == service}
+            whole = tool_scope(f"{service}.") + "*"
+            each = [tool_scope(f"{service}.{tool}") for tool in known.shown] if known else []
+            wanted.update([whole] if covers(principal.scopes, whole) else each)
     return sorted(scope for scope in wanted if covers(principal.scopes, scope))

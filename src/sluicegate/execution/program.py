@@ -1,7 +1,7 @@
 """A script with all that it imports, checked and ready for a sandbox."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 from sluicegate.core import exact
 from sluicegate.core.errors import Code, GatewayError
@@ -19,18 +19,31 @@ _MAX_SKILLS = 32
 @dataclass(frozen=True, slots=True)
 class Program:
     script: Script
-    modules: Mapping[str, str] = field(repr=False)
     skills: Mapping[str, tuple[Skill, Script]]  # by specifier
 
     @property
-    def mentions(self) -> Sequence[Mention]:
-        scripts = [self.script, *(script for _, script in self.skills.values())]
-        return [mention for script in scripts for mention in script.mentions]
+    def scripts(self) -> list[Script]:
+        return [self.script, *(script for _, script in self.skills.values())]
+
+    @property
+    def texts(self) -> list[str]:
+        return [script.forms.script for script in self.scripts]
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return [mention for script in self.scripts for mention in script.mentions]
+
+    @property
+    def modules(self) -> dict[str, str]:
+        modules = {specifier: _named(*found) for specifier, found in self.skills.items()}
+        if any(UTILS in script.imports for script in self.scripts):
+            modules[UTILS] = utils()
+        return modules
 
 
 class Linker:
     def __init__(self, skills: Skills, max_script_kb: int, *, scan: bool) -> None:
-        self.scripts = Scripts()
+        self._scripts = Scripts()
         self._skills = skills
         self._max_script_kb = max_script_kb
         self._scan = scan
@@ -40,16 +53,13 @@ class Linker:
         script = await self._accept(execution, code)
         skills: dict[str, tuple[Skill, Script]] = {}
         await self._gather(execution, script, skills, ())
-        modules = {specifier: _named(*found) for specifier, found in skills.items()}
-        if any(UTILS in each.imports for each in (script, *(s for _, s in skills.values()))):
-            modules[UTILS] = utils()
-        return Program(script, modules, skills)
+        return Program(script, skills)
 
     async def _accept(self, execution: Execution, code: str) -> Script:
         size = len(code.encode(errors="replace"))
-        advice = "Pass data in `args`, or keep it in /workspace."
+        advice = "Have it fetch its data, or read it from /workspace."
         check_size("The script", size, self._max_script_kb, "max_script_kb", advice)
-        script = await self.scripts.get(execution.principal.id, code)
+        script = await self._scripts.get(execution.principal.id, code)
         if self._scan and script.findings:
             raise rejection(script.findings)
         return script

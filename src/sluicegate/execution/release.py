@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from sluicegate.catalog.schema import nests_deeper
 from sluicegate.core import exact
 from sluicegate.core.errors import Code, Executed, GatewayError
 from sluicegate.core.exact import Json
@@ -16,7 +17,7 @@ from sluicegate.sandbox.job import Ending
 CUT_MARGIN = 16 << 10
 
 _MAX_MESSAGE_BYTES = 4096
-_MAX_DEPTH = 100
+MAX_DEPTH = 100
 _MAX_NOTICES = 50
 _TOOLS_LISTED = 8
 _RAN = {"ok": "", "withheld": ", result withheld", "unknown": ", may or may not have run"}
@@ -106,24 +107,14 @@ def _result(payload: bytes, limit_kb: int) -> Json:
         )
     try:
         value = exact.loads(payload)
-        if not is_too_deep(value):
+        if not nests_deeper([value], MAX_DEPTH):
             return value
     except ValueError:
         pass
     raise GatewayError(
         Code.LIMIT_EXCEEDED,
-        f"The script ran to its end, but its result is not JSON of at most {_MAX_DEPTH} levels.",
+        f"The script ran to its end, but its result is not JSON of at most {MAX_DEPTH} levels.",
     )
-
-
-def is_too_deep(value: Json) -> bool:
-    level = [value]
-    for _ in range(_MAX_DEPTH + 1):
-        level = [item for item in level if isinstance(item, list | dict)]
-        if not level:
-            return False
-        level = [x for item in level for x in (item.values() if isinstance(item, dict) else item)]
-    return True
 
 
 def _shorten(message: str) -> str:

@@ -4,9 +4,7 @@ import asyncio
 import functools
 import weakref
 from collections import OrderedDict
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from sluicegate.core.errors import Code, GatewayError
 from sluicegate.core.settings import read_text
@@ -17,8 +15,6 @@ from sluicegate.execution.mentions import Mention, find_mentions
 from sluicegate.execution.scan import Finding, scan
 from sluicegate.execution.syntax import line, parse
 from sluicegate.execution.threads import to_its_end
-
-T = TypeVar("T")
 
 _CACHE_BYTES = 24 << 20
 # A script this short is prepared in less time than the hop to a thread can take.
@@ -75,17 +71,12 @@ class Scripts:
         if len(code) <= _INLINE_CHARACTERS:
             script = prepare(code)
         else:
-            script = await self.in_turn(
-                principal_id, lambda: self._known.get(code) or prepare(code)
-            )
+            # One thread at most for each principal, so that nobody's script holds up another's.
+            async with self._turns.setdefault(principal_id, asyncio.Lock()):
+                script = self._known.get(code) or await to_its_end(asyncio.to_thread(prepare, code))
         if code not in self._known:
             self._known[code] = script
             self._weight += script.weight
         while self._weight > _CACHE_BYTES:
             self._weight -= self._known.popitem(last=False)[1].weight
         return script
-
-    async def in_turn(self, principal_id: str, work: Callable[[], T]) -> T:
-        """One thread at most for each principal, so that nobody's input holds up another's."""
-        async with self._turns.setdefault(principal_id, asyncio.Lock()):
-            return await to_its_end(asyncio.to_thread(work))

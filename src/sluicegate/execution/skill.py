@@ -1,9 +1,12 @@
 """A skill: a script with a name, a description and a schema for its `args`."""
 
+import functools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from sluicegate.catalog.arguments import Checker
+from sluicegate.catalog.schema import SchemaError, normalize
 from sluicegate.core import exact
 from sluicegate.core.errors import Code, GatewayError
 from sluicegate.core.exact import Json
@@ -71,6 +74,22 @@ def check_about(about: About) -> None:
     if len(exact.dumps(about.parameters)) > _MAX_SCHEMA_BYTES:
         raise invalid(f"A skill's parameter schema is at most {_MAX_SCHEMA_BYTES >> 10} KB.")
     if about.parameters is not None:
-        from sluicegate.execution.parameters import check_schema  # jsonschema is slow to import
+        _checker(exact.dumps(about.parameters))
 
-        check_schema(about.parameters)
+
+def check_args(about: About, args: Json) -> Json:
+    """The `args` that the skill gets: with a schema, none at all stand for an empty object."""
+    if about.parameters is None:
+        return args
+    args = {} if args is None else args
+    if problem := _checker(exact.dumps(about.parameters)).problem(args):
+        raise invalid(f"{about.name}: {problem}\nargs: {exact.text(about.parameters)}")
+    return args
+
+
+@functools.lru_cache(maxsize=128)
+def _checker(schema: bytes) -> Checker:
+    try:
+        return Checker(normalize(exact.loads(schema)))
+    except SchemaError as error:
+        raise invalid(f"The skill's parameter schema {error}.") from None
