@@ -1,0 +1,44 @@
+"""Asks whether a call may go on. It needs both its token's scope and a policy."""
+
+from dataclasses import dataclass
+
+from sluicegate.core import scopes
+from sluicegate.core.errors import Code, GatewayError
+from sluicegate.core.model import Call, Decision
+from sluicegate.policy.engine import PolicyEngine
+from sluicegate.policy.labels import Labels
+
+
+@dataclass(frozen=True, slots=True)
+class Decide:
+    engine: PolicyEngine
+    labels: Labels
+
+    async def __call__(self, call: Call) -> Decision:
+        tool, execution = call.tool, call.execution
+        scope = scopes.tool_scope(tool.full_name)
+        if not scopes.covers(call.principal.scopes, scope):
+            return Decision(
+                reason=f"The token lacks the scope {scope}.",
+                revision=self.engine.revision,
+                resource=(tool.binding.resource or tool.service).lower(),
+                action=tool.binding.action or tool.name,
+            )
+        if execution.kind == "direct":  # a script's were loaded when it began
+            await self.labels.load(execution)
+        while True:
+            # A concurrent call may attach a label while OPA thinks. Labels are only ever added.
+            before = len(execution.labels)
+            decision = await self.engine.decide(call)
+            if len(execution.labels) == before:
+                return decision
+
+    def enforce(self, call: Call, decision: Decision) -> None:
+        if not decision.allow:
+            details = {
+                "tool": call.tool.full_name,
+                "resource": decision.resource,
+                "action": decision.action,
+                "policies": list(decision.policies),
+            }
+            raise GatewayError(Code.POLICY_DENIED, decision.reason, details=details)

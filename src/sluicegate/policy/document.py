@@ -1,0 +1,119 @@
+"""One JSON policy, as its author writes it. policy/schemas/policy.json is made from this."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from sluicegate.core.settings import Settings, did_you_mean
+
+_GRANTS = {"field_mask", "row_limit", "pii", "reveal", "pass_placeholders", "allow_binary"}
+_BUDGETS = {"calls_per_minute", "rows_per_execution", "rows_per_day"}
+_GUARDS = {"labels", "deny_after", "require_approval", "direct_only", *_BUDGETS}
+
+
+def _plain(text: str) -> str:
+    # A stray space or invisible character would make a guard match nothing, and say nothing.
+    if text != text.strip() or not text.isprintable():
+        raise ValueError(f"{text!r} has padding or an invisible character. Remove it.")
+    return text
+
+
+def _pattern(text: str) -> str:
+    if "\\" in text:
+        raise ValueError("a pattern cannot hold a backslash. Its only special character is `*`.")
+    return text
+
+
+def _resource(text: str) -> str:
+    if "{" in text or "}" in text:
+        raise ValueError("a {slot} belongs in sluicegate.toml. Write a value or `*` here.")
+    return text.lower()
+
+
+def _field(path: str) -> str:
+    if "*" in path.split("."):
+        raise ValueError("a field mask lists names. To keep every field, leave `field_mask` out.")
+    return path
+
+
+def _lower(value: Any) -> Any:
+    return value.lower() if isinstance(value, str) else value
+
+
+Name = Annotated[str, Field(min_length=1, max_length=500), AfterValidator(_plain)]
+Pattern = Annotated[Name, AfterValidator(_pattern)]
+# An empty list could be read as "all" or as "none".
+SomePatterns = Annotated[list[Pattern], Field(min_length=1)]
+Label = Annotated[Name, AfterValidator(str.lower)]
+Count = Annotated[int, Field(ge=0, le=10**15)]
+Treatment = Annotated[
+    Literal["allow", "partial", "placeholder", "redact", "block"], BeforeValidator(_lower)
+]
+
+
+class Policy(Settings):
+    """What some principals may do with a resource."""
+
+    model_config = ConfigDict(strict=True)
+
+    name: Name | None = Field(None, description="Names it in denials, the log and budgets.")
+    description: str = Field("", description="For people. It has no effect.")
+    resource: Annotated[Pattern, AfterValidator(_resource)] = Field(
+        description="The resources it matches. `*` is any run of characters."
+    )
+    principals: SomePatterns | None = Field(None, description="The callers it matches.")
+    roles: SomePatterns | None = Field(None, description="The roles it matches.")
+
+    priority: int = Field(0, ge=-(10**9), le=10**9, description="The highest one grants.")
+    allowed_actions: list[Pattern] | None = Field(None, description="The actions it grants.")
+    field_mask: list[Annotated[Name, AfterValidator(_field)]] | None = Field(
+        None, description="The fields that a row keeps."
+    )
+    row_limit: Count | None = Field(None, description="The most rows in one result.")
+    pii: dict[str, Treatment] = Field({}, description="A treatment by entity, or for `*`.")
+    reveal: list[Name] = Field([], description="Arguments in which placeholders are restored.")
+    pass_placeholders: list[Name] = Field([], description="Arguments in which they stay text.")
+    allow_binary: bool = Field(False, description="Release content that cannot be inspected.")
+
+    denied_actions: list[Pattern] = Field([], description="Actions refused in every tier.")
+    guarded_actions: SomePatterns = Field(["*"], description="The actions its other guards cover.")
+    labels: list[Label] = Field([], description="Labels that a call attaches to its execution.")
+    deny_after: list[Label] = Field([], description="Refuse once one of these labels is attached.")
+    require_approval: bool = Field(False, description="Someone else must approve each call.")
+    direct_only: bool = Field(False, description="Refuse calls from scripts.")
+    calls_per_minute: Count | None = Field(None, description="A budget for each principal.")
+    rows_per_execution: Count | None = Field(None, description="A budget for each execution.")
+    rows_per_day: Count | None = Field(None, description="A budget for each principal.")
+
+    @field_validator("pii")
+    @classmethod
+    def _known_entities(cls, pii: dict[str, str], info: ValidationInfo) -> dict[str, str]:
+        known = (info.context or {}).get("entities")
+        treatments = {entity.upper(): treatment for entity, treatment in pii.items()}
+        if len(treatments) < len(pii):
+            raise ValueError("an entity is named twice. Keep one.")
+        for entity in treatments:
+            if known is not None and entity != "*" and entity not in known:
+                hint = did_you_mean(entity, known) or f" Use one of: {', '.join(sorted(known))}."
+                raise ValueError(f"unknown entity {entity!r}.{hint}")
+        return treatments
+
+    @model_validator(mode="after")
+    def _has_effect(self) -> Self:
+        given = {key for key in self.model_fields_set if getattr(self, key) is not None}
+        if self.allowed_actions is None:
+            if idle := sorted(given & {*_GRANTS, "priority"}):
+                raise ValueError(f"`{idle[0]}` belongs to a grant. Add `allowed_actions`.")
+            if not given & {*_GUARDS, "denied_actions"}:
+                raise ValueError("it grants and guards nothing. Add `allowed_actions` or a guard.")
+        if "guarded_actions" in given and not given & _GUARDS:
+            raise ValueError("`guarded_actions` has no guard to narrow. Add one, or remove it.")
+        return self

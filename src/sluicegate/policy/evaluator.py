@@ -1,0 +1,161 @@
+"""One revision in one OPA, and the decisions that it need not be asked for twice."""
+
+import asyncio
+import contextlib
+import functools
+import hashlib
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Hashable, Iterator
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from sluicegate.core import exact
+from sluicegate.core.exact import Json
+from sluicegate.policy import child, opa
+from sluicegate.policy.child import Child
+from sluicegate.policy.rules import Path, Rules
+from sluicegate.policy.settings import OpaSettings
+from sluicegate.policy.source import Source
+from sluicegate.policy.verdict import Denial, RuleError, Verdict, checked, unavailable
+
+if TYPE_CHECKING:
+    from sluicegate.policy.client import Client
+
+_MOST_CACHED = 20_000
+# OPA takes minutes to compare 1e999999 with 1. Every double is far inside this.
+_MOST_DIGITS = 1000
+_TOO_LARGE = 10**_MOST_DIGITS
+_BATCH_PATIENCE = 12
+
+
+class Evaluator:
+    def __init__(
+        self, source: Source, client: "Client", rules: Rules | None, process: Child | None
+    ) -> None:
+        """Without `rules` and `process`, as for a team's own server, nothing is cached."""
+        self.source = source
+        self.rules = rules or Rules()
+        self.child = process
+        self.reveals_anything = any(policy.reveal for policy in source.policies)
+        self._client = client
+        self._reads = functools.lru_cache(_MOST_CACHED)(rules.reads if rules else lambda _: None)
+        self._cache: OrderedDict[Hashable, Verdict] = OrderedDict()
+        self._users = 0
+
+    async def decide(self, asked: Json) -> Verdict:
+        key, read = self.dependencies(asked)
+        if cached := self._cached(key):
+            return cached
+        if _has_huge_number(read):
+            return self.refusal(f"A number in the arguments has over {_MOST_DIGITS} digits.")
+        try:
+            return self._remember(key, checked(await self._ask("decision/result", asked)))
+        except RuleError as error:
+            return self.refusal(f"Policy sluicegate.custom could not judge the call: {error}.")
+
+    async def access(self, asked: Json) -> Verdict:
+        """What the JSON policies alone say."""
+        key = access_key(asked)
+        if cached := self._cached(key):
+            return cached
+        try:
+            answer = await self._ask("access/verdict", {**asked, "arguments": {}})
+        except RuleError as error:
+            raise unavailable(f"the rule at {error} failed") from None
+        return self._remember(key, checked(answer))
+
+    async def batch(self, rule: str, questions: list[Json]) -> list[Json]:
+        """Raises `RuleError` if a rule fails on any one of the questions."""
+        answers = await self._ask(f"batch/{rule}", questions, _BATCH_PATIENCE)
+        if not isinstance(answers, list) or len(answers) != len(questions):
+            raise unavailable("OPA left a question unanswered")
+        return answers
+
+    def dependencies(self, asked: Json) -> tuple[Hashable | None, Json]:
+        """A key that fixes the decision, if there is one; and what custom rules may read."""
+        paths = self._reads((asked["service"], asked["tool"], asked["resource"], asked["action"]))
+        if paths is None:
+            return None, asked
+        read = [_part(asked, path) for path in paths]
+        # A hash, so that the cache holds no arguments.
+        digest = hashlib.blake2b(exact.canonical(read)).digest() if read else None
+        return (access_key(asked), asked["service"], asked["tool"], digest), read
+
+    def refusal(self, reason: str) -> Denial:
+        return Denial(False, reason, ("sluicegate.custom",), self.source.revision)
+
+    @contextlib.contextmanager
+    def in_use(self) -> Iterator[None]:
+        """A reload leaves this revision's OPA running until the block ends."""
+        self._users += 1
+        try:
+            yield
+        finally:
+            self._users -= 1
+
+    async def drained(self) -> None:
+        while self._users:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+
+    async def _ask(self, rule: str, asked: Json, patience: float = 1) -> Json:
+        with self.in_use():
+            return await self._client.ask(rule, asked, patience=patience)
+
+    def _cached(self, key: Hashable | None) -> Verdict | None:
+        # A remembered answer stands in for OPA's only while OPA could have given it.
+        if key in self._cache and self.child and self.child.is_surely_running():
+            self._cache.move_to_end(key)
+            return self._cache[key]
+        return None
+
+    def _remember(self, key: Hashable | None, verdict: Verdict) -> Verdict:
+        # A custom rule's message may quote an argument of any size.
+        if key is not None and self.child and len(verdict.reason) < 1000:
+            self._cache[key] = verdict
+            if len(self._cache) > _MOST_CACHED:
+                self._cache.popitem(last=False)
+        return verdict
+
+
+@contextlib.asynccontextmanager
+async def evaluating(settings: OpaSettings, source: Source) -> AsyncIterator[Evaluator]:
+    """An OPA child for `source`. Raises `ConfigError` if its Rego is broken or would be ignored."""
+    async with child.running(await opa.binary(settings), source) as process:
+        from sluicegate.policy.client import Client  # slow to import, so OPA starts meanwhile
+
+        await process.listening()
+        client = Client(process.socket, process.token, settings.timeout_seconds)
+        async with contextlib.aclosing(client):
+            rules = await asyncio.to_thread(Rules, await client.modules() if source.rego else ())
+            rules.refuse_ignored(source)
+            yield Evaluator(source, client, rules, process)
+
+
+def access_key(asked: Json) -> Hashable:
+    """All that the built-in rules read of a call. A test holds them to it."""
+    who, run = asked["principal"], asked["execution"]
+    roles, labels = tuple(who["roles"]), tuple(run["labels"])
+    return who["id"], roles, asked["resource"], asked["action"], run["kind"], labels
+
+
+def _part(value: Json, path: Path) -> Json:
+    """The value at `path` in a list; or an empty list where there is none."""
+    for key in path:
+        if not isinstance(value, dict) or key not in value:
+            return []
+        value = value[key]
+    return [value]
+
+
+def _has_huge_number(value: Json) -> bool:
+    waiting = [value]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, dict | list):
+            waiting += item.values() if isinstance(item, dict) else item
+        elif isinstance(item, Decimal):
+            if abs(item.adjusted()) >= _MOST_DIGITS or len(str(item)) > _MOST_DIGITS:
+                return True
+        elif isinstance(item, int) and abs(item) >= _TOO_LARGE:
+            return True
+    return False

@@ -1,0 +1,104 @@
+"""Fills a binding such as "crm.{object}" from a call's arguments.
+
+The upstream may trim, unquote or fold the value that it is sent. If "leads " were a resource of
+its own here, it would slip past the policy of "crm.leads" and still read the leads. So a slot takes
+one plain name, and anything else is refused rather than cleaned.
+"""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from sluicegate.core.exact import Json
+
+_SLOT = re.compile(r"\{([^{}]+)\}")
+_NAME = re.compile(r"\w+(?:-\w+)*")
+_LONGEST = 200
+_INVISIBLE_LETTERS = frozenset("\u115f\u1160")  # the Hangul fillers
+# Stands for "any other name" in an example. No policy can spell it, as it is not printable.
+_OTHER = "\ue000"
+
+
+class SlotError(Exception):
+    pass
+
+
+def fill(template: str, arguments: Json) -> str:
+    if "{" not in template:
+        return template
+    return _SLOT.sub(lambda slot: _value(slot[1], arguments), template)
+
+
+def slots(template: str) -> list[str]:
+    return _SLOT.findall(template)
+
+
+def _value(path: str, arguments: Json) -> str:
+    value = arguments
+    for key in path.split("."):
+        if not isinstance(value, dict) or key not in value:
+            raise SlotError(f"the argument `{path}` is missing")
+        # Some servers read keys without case, and would take the other one.
+        if sum(other.casefold() == key.casefold() for other in value) > 1:
+            raise SlotError(f"the argument `{path}` is given twice, in different letter case")
+        value = value[key]
+    if type(value) is int and 0 <= value < 10**_LONGEST:
+        return str(value)
+    if not isinstance(value, str) or not _is_plain(value):
+        raise SlotError(
+            f"the argument `{path}` must be one name of letters, digits, `_` and single hyphens, "
+            f"without spaces or dots, and at most {_LONGEST} characters long"
+        )
+    return value.lower()
+
+
+def _is_plain(name: str) -> bool:
+    return (
+        len(name) <= _LONGEST
+        and _NAME.fullmatch(name) is not None
+        and unicodedata.is_normalized("NFKC", name)  # no full-width letters or ligatures
+        and name.upper().lower() == name.lower() == name.casefold()  # no dotless i
+        and len(name.lower()) == len(name)
+        and _INVISIBLE_LETTERS.isdisjoint(name)
+    )
+
+
+def examples(template: str, patterns: Iterable[str]) -> set[str]:
+    """Fillings of `template`: one for each pattern that some filling matches, and one for none."""
+    shape = _SLOT.sub("\0", template)
+    if shape == template:
+        return {template}
+    shape = shape.lower()
+    start = shape.partition("\0")[0]
+    near = (p for p in patterns if p.startswith(start) or start.startswith(p.partition("*")[0]))
+    found = {_common(shape, pattern) for pattern in ("*", *near)}
+    return {example for example in found if example is not None}
+
+
+@functools.lru_cache(maxsize=10_000)
+def _common(shape: str, pattern: str) -> str | None:
+    """A text that both match. In `shape`, NUL is a slot: one or more characters, but no dot."""
+    # A walk over pairs of positions; `used` says that the slot at `at` has a character.
+    paths = [(0, 0, False, "")]
+    seen = set()
+    while paths:
+        at, to, used, text = paths.pop()
+        if (at, to, used) in seen:
+            continue
+        seen.add((at, to, used))
+        here, there = shape[at : at + 1], pattern[to : to + 1]
+        if not here and not there:
+            return text
+        if there == "*":
+            paths.append((at, to + 1, used, text))
+        if here == "\0":
+            if used:
+                paths.append((at + 1, to, False, text))
+            if there == "*":
+                paths.append((at, to, True, text + _OTHER))
+            elif there.isalnum() or there in ("_", "-"):
+                paths.append((at, to + 1, True, text + there))
+        elif here and there in ("*", here):
+            paths.append((at + 1, to + (there != "*"), False, text + here))
+    return None

@@ -1,0 +1,66 @@
+"""Which tools a principal could reach, for discovery. It informs; each call is still decided."""
+
+import functools
+import itertools
+from collections.abc import Callable, Sequence
+
+import msgspec
+
+from sluicegate.core.model import Principal, Tool, Visibility
+from sluicegate.policy.evaluator import Evaluator
+from sluicegate.policy.source import Source
+from sluicegate.policy.templates import examples
+from sluicegate.policy.verdict import RuleError, unavailable
+
+
+async def visibility(
+    evaluator: Evaluator, principal: Principal, tools: Sequence[Tool]
+) -> dict[str, Visibility]:
+    targets_of = targets(evaluator.source)
+    by_tool = {tool.full_name: targets_of(tool) for tool in tools}
+    distinct = list({target for found in by_tool.values() for target in found})
+    who = {"id": principal.id, "roles": principal.roles}
+    run = {"kind": "direct", "labels": ()}
+    questions = [
+        {"principal": who, "resource": resource, "action": action, "execution": run}
+        for resource, action in distinct
+    ]
+    try:
+        answers = msgspec.convert(
+            await evaluator.batch("visibility", questions), list[Visibility | None]
+        )
+    except (RuleError, msgspec.ValidationError) as error:
+        raise unavailable(f"OPA could not list the tools ({error})") from None
+    by_target = dict(zip(distinct, answers, strict=True))
+    return {
+        name: _widest(reachable)
+        for name, found in by_tool.items()
+        if (reachable := [answer for target in found if (answer := by_target[target])])
+    }
+
+
+def targets(source: Source) -> Callable[[Tool], list[tuple[str, str]]]:
+    """Gives a resource and an action for each way that the policies can treat a tool's calls."""
+    patterns = {
+        "resource": {policy.resource for policy in source.policies},
+        "action": {a.lower() for policy in source.policies for a in policy.allowed_actions or ()},
+    }
+
+    @functools.cache
+    def fillings(kind: str, template: str) -> set[str]:
+        return examples(template, patterns[kind])
+
+    def of(tool: Tool) -> list[tuple[str, str]]:
+        resources = fillings("resource", (tool.binding.resource or tool.service).lower())
+        actions = fillings("action", tool.binding.action) if tool.binding.action else {tool.name}
+        return list(itertools.product(resources, actions))
+
+    return of
+
+
+def _widest(reachable: list[Visibility]) -> Visibility:
+    masks = [each.field_mask for each in reachable]
+    fields = tuple(sorted({field for mask in masks for field in mask or ()}))
+    return Visibility(
+        None if None in masks else fields, all(each.direct_only for each in reachable)
+    )
