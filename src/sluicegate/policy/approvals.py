@@ -60,7 +60,7 @@ class Approvals:
     record: Recorder
 
     async def use(self, call: Call, decision: Decision) -> str:
-        """Spend the approval of this call and give its ID. Without one: ask, wait a little, raise."""
+        """Spend this call's approval and give its ID. Without one: ask, wait a little, raise."""
         deadline = time.monotonic() + self.settings.approval_wait_seconds
         while True:
             request_id, status = await self._use_or_request(call, decision)
