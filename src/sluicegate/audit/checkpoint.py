@@ -1,4 +1,4 @@
-"""Signed statements of the tree's size and root: c2sp.org/tlog-checkpoint in c2sp.org/signed-note."""
+"""The tree's size and root, signed: c2sp.org/tlog-checkpoint inside c2sp.org/signed-note."""
 
 import base64
 import hashlib

@@ -51,7 +51,7 @@ def build(connection: sa.Connection, execution_id: str) -> bytes:
 
 
 def verify(text: str, trusted: Sequence[PublicKey]) -> list[Json]:
-    """The events that the file proves. Raises `TamperingError`, or `ValueError` for another file."""
+    """The events that it proves. Raises `TamperingError`, or `ValueError` if it is no evidence."""
     evidence = _parse(text)
     return _check_proofs(evidence, checkpoint.verify(evidence.checkpoint, trusted))
 

@@ -93,7 +93,7 @@ class AuditLog:
         await self._enqueue(to_row(event, self._state.keys))
 
     def append_later(self, event: Event) -> None:
-        """For what has happened already: it is written once the log can be, if this process lives."""
+        """For what has happened already. It waits in memory until the log can be written."""
         if len(self._owed) < _MAX_OWED:
             self._owed.append(to_row(event, self._state.keys))
 
@@ -152,7 +152,7 @@ class AuditLog:
     def _fail(self, batch: list[_Waiting], cause: str) -> None:
         if self._failing_since is None:
             self._failing_since = datetime.now(UTC)
-            log.error("The audit log cannot be written, so calls are refused. %s", cause)
+            log.error("The audit log cannot be written. %s", cause)
         for _, done in batch:
             if not done.done():
                 self._refused += 1

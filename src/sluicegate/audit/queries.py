@@ -5,6 +5,7 @@ first appends `read_event`.
 """
 
 import dataclasses
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -28,6 +29,7 @@ View = Literal["executions", "calls"]
 
 MAX_PAGE = 1000
 
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _JSON_COLUMNS = ("resources", "policies", "fields_removed", "pii", "pii_sent", "reveals")
 # With fewer matching events, a page starts from them. With more, it soon fills from the newest.
 _RARE = 2000
@@ -75,12 +77,13 @@ def read_event(
     reader: Principal, what: str, where: Filter | None = None, execution_id: str | None = None
 ) -> Event:
     """The record that `reader` was shown `what`, such as "executions" or "export"."""
-    fields = {"what": what, "authenticated_by": reader.authenticated_by}
+    fields: dict[str, Json] = {"what": what, "authenticated_by": reader.authenticated_by}
     payload = None
     if where and (used := where.to_json()):
         fields |= {"filter": used}
         payload = {"principal": where.principal, "resource": where.resource}
-    if execution_id:
+    execution_id = (execution_id or (where and where.execution_id) or "").strip().lower()
+    if _UUID.fullmatch(execution_id):  # anything else is text that someone typed
         fields |= {"execution": execution_id}
     return Event("log.read", reader.id, fields=fields, payload=payload)
 
@@ -98,14 +101,17 @@ def page(
     return _page(connection, table, _conditions(connection, table, where), before, limit)
 
 
-def rows(connection: sa.Connection, view: View, where: Filter) -> Iterator[Row]:
-    """Every match, newest first, in bounded memory."""
+def rows(
+    connection: sa.Connection, view: View, where: Filter, step: int = MAX_PAGE
+) -> Iterator[Row]:
+    """Every match, newest first, read `step` at a time."""
+    step = min(step, MAX_PAGE)
     table = tables.executions if view == "executions" else tables.calls
     conditions = _conditions(connection, table, where)
-    found = _page(connection, table, conditions, None, MAX_PAGE)
+    found = _page(connection, table, conditions, None, step)
     yield from found.rows
     while found.next:
-        found = _page(connection, table, conditions, found.next, MAX_PAGE)
+        found = _page(connection, table, conditions, found.next, step)
         yield from found.rows
 
 
@@ -200,7 +206,7 @@ def _conditions(
 
     conditions = []
     if where.execution_id is not None:
-        conditions.append(execution_id == _plain(where.execution_id))
+        conditions.append(execution_id == _plain(where.execution_id.strip().lower()))
     if where.principal is not None:
         conditions.append(table.c.principal == _plain(where.principal))
     if where.since:

@@ -8,7 +8,7 @@ from sluicegate.audit.entry import stamp
 from sluicegate.audit.tables import events, newest_event, of_kind, payloads
 from sluicegate.core import exact
 from sluicegate.core.events import Event, Recorder
-from sluicegate.core.exact import Json
+from sluicegate.core.model import Principal
 from sluicegate.store.database import Database
 
 _KIND = "log.purged"
@@ -17,16 +17,17 @@ _STEP = 2000
 
 
 async def purge(
-    database: Database, record: Recorder, before: datetime, principal: str | None = None, **by: Json
+    database: Database, record: Recorder, before: datetime, by: Principal | None = None
 ) -> int:
     """Delete the payloads of events older than `before`, and return how many there were."""
     first, through = await database.read(lambda connection: _span(connection, before))
     if first is None or first > through:
         return 0
     # On record first: a payload that is gone without this event counts as tampering.
-    await record(
-        Event(_KIND, principal, fields={"through": through, "before": stamp(before), **by})
-    )
+    fields = {"through": through, "before": stamp(before)}
+    if by:
+        fields["authenticated_by"] = by.authenticated_by
+    await record(Event(_KIND, by.id if by else None, fields=fields))
 
     async def delete(last: int) -> int:
         statement = sa.delete(payloads).where(payloads.c.event_id <= last)

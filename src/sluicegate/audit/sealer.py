@@ -20,7 +20,7 @@ from sluicegate.core.events import Event
 from sluicegate.store.keys import Keys
 from sluicegate.store.state import State
 
-# Far past the second that sealing takes, to allow for a stalled database and for clocks that differ.
+# Far past the second that sealing takes, to allow for a stalled database and differing clocks.
 LATE = timedelta(minutes=1)
 
 _MOST_AT_ONCE = 64 * BLOCK

@@ -53,7 +53,7 @@ class StoredTree:
 
     def __init__(self, connection: sa.Connection) -> None:
         if (head := newest_block(connection)) is None:
-            raise TamperingError("The log has no checkpoint: its tree was deleted.")
+            raise TamperingError("The log has no checkpoint: it is new, or its tree was deleted.")
         self.head = head
         self._connection = connection
         self._blocks = {head.block: head}

@@ -1,3 +1,261 @@
+"""`sluicegate audit`: the commands that read the log. Those that prove it are in audit_proof."""
+
+import itertools
+import sys
+from datetime import datetime, tzinfo
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, cast
+
 import typer
 
-app = typer.Typer()
+from sluicegate.cli import audit_common as shared
+from sluicegate.cli import audit_proof
+from sluicegate.cli.common import (
+    DEFAULT_CONFIG,
+    ConfigOption,
+    JsonOption,
+    load,
+    operator,
+    print_json,
+    print_table,
+    printable,
+)
+
+if TYPE_CHECKING:
+    from sluicegate.audit.queries import Detail, Row, View
+    from sluicegate.audit.reports import Name
+    from sluicegate.core.model import Outcome
+
+app = typer.Typer(name="audit", help="Read, export and verify the audit log.", no_args_is_help=True)
+
+_LISTED = {
+    "executions": ("id", "time", "principal", "action", "outcome", "calls", "resources", "error"),
+    "calls": (
+        *("execution_id", "time", "principal", "service", "tool", "resource", "outcome"),
+        *("rows_released", "error"),
+    ),
+}
+
+
+class Question(StrEnum):
+    who_touched = "who-touched"
+    denials = "denials"
+    most_rows = "most-rows"
+
+
+class Format(StrEnum):
+    csv = "csv"
+    jsonl = "jsonl"
+    evidence = "evidence"
+
+
+class Rows(StrEnum):
+    calls = "calls"
+    executions = "executions"
+    events = "events"
+
+
+@app.command("list")
+def list_(
+    calls: Annotated[bool, typer.Option("--calls", help="List calls, not executions.")] = False,
+    principal: shared.Who = None,
+    resource: shared.Resource = None,
+    outcome: shared.Ended = None,
+    subject: shared.Subject = None,
+    since: shared.Since = None,
+    until: shared.Until = None,
+    during: shared.During = None,
+    zone: shared.Zone = None,
+    limit: shared.Limit = 50,
+    config: ConfigOption = DEFAULT_CONFIG,
+    as_json: JsonOption = False,
+) -> None:
+    """List executions or calls, newest first."""
+    from sluicegate.audit import export, queries
+
+    when = shared.period(since, until, during, zone)
+    view: View = "calls" if calls else "executions"
+    settings = load(config)
+    with shared.reading(settings) as (state, connection):
+        people = shared.subjects(settings, state, subject)
+        ended = cast("Outcome | None", outcome and outcome.value)
+        where = queries.Filter(principal, resource, ended, when.since, when.until, people)
+        shared.record_read(state, queries.read_event(operator(), view, where))
+        found = list(itertools.islice(queries.rows(connection, view, where, limit + 1), limit + 1))
+    if as_json:
+        print_json([export.to_json(row) for row in found[:limit]])
+    else:
+        _print_rows(found[:limit], _LISTED[view], when.zone)
+    if len(found) > limit:
+        shared.note(f"These are the newest {limit}. Raise --limit, or use `audit export`.")
+
+
+@app.command()
+def show(
+    execution: Annotated[str, typer.Argument(metavar="ID", help="An execution's id.")],
+    zone: shared.Zone = None,
+    config: ConfigOption = DEFAULT_CONFIG,
+    as_json: JsonOption = False,
+) -> None:
+    """Show one execution: its masked script, and each call."""
+    from sluicegate.audit import export, queries
+    from sluicegate.core.errors import Code, GatewayError
+
+    shown_in = shared.period(None, None, None, zone).zone
+    with shared.reading(load(config)) as (state, connection):
+        shared.record_read(state, queries.read_event(operator(), "execution", None, execution))
+        found = queries.detail(connection, state.keys, execution)
+    if found is None:
+        raise GatewayError(Code.NOT_FOUND, "The log has no execution with that id.")
+    if not as_json:
+        _print_detail(found, shown_in)
+        return
+    print_json(
+        export.to_json(found.execution)
+        | {"script": found.script, "args": found.args, "note": found.note}
+        | {"calls": [*map(export.to_json, found.calls)]}
+        | {"events": [*map(export.to_json, found.events)]}
+    )
+
+
+@app.command()
+def report(
+    question: Annotated[Question, typer.Argument(case_sensitive=False)],
+    resource: Annotated[
+        str | None, typer.Argument(help="For who-touched: a resource; * matches anything.")
+    ] = None,
+    since: shared.Since = None,
+    until: shared.Until = None,
+    during: shared.During = None,
+    zone: shared.Zone = None,
+    limit: shared.Limit = 50,
+    config: ConfigOption = DEFAULT_CONFIG,
+    as_json: JsonOption = False,
+) -> None:
+    """Answer who touched a resource, what was denied and why, or who got the most rows."""
+    from sluicegate.audit import export, queries, reports
+
+    if resource is not None and question is not Question.who_touched:
+        raise typer.BadParameter("only who-touched takes a resource.")
+    when = shared.period(since, until, during, zone)
+    where = queries.Filter(resource=resource, since=when.since, until=when.until)
+    name = cast("Name", question.name)
+    with shared.reading(load(config)) as (state, connection):
+        shared.record_read(state, queries.read_event(operator(), name, where))
+        found = reports.report(
+            connection, name, when.since, when.until, resource=resource or "*", limit=limit + 1
+        )
+    if as_json:
+        print_json([export.to_json(row) for row in found[:limit]])
+    else:
+        _print_rows(found[:limit], tuple(found[0]) if found else (), when.zone)
+    if len(found) > limit:
+        shared.note(f"These are the first {limit}. Raise --limit for more.")
+
+
+@app.command("export")
+def export_(
+    format_: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.jsonl,
+    rows: Annotated[
+        Rows | None,
+        typer.Option(case_sensitive=False, help="By default calls for csv, events for jsonl."),
+    ] = None,
+    execution: Annotated[str | None, typer.Option(metavar="ID", help="Only this one.")] = None,
+    after: Annotated[int, typer.Option(metavar="N", min=0, help="Only events after N.")] = 0,
+    principal: shared.Who = None,
+    resource: shared.Resource = None,
+    outcome: shared.Ended = None,
+    subject: shared.Subject = None,
+    since: shared.Since = None,
+    until: shared.Until = None,
+    during: shared.During = None,
+    zone: shared.Zone = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="A new file to write.")
+    ] = None,
+    config: ConfigOption = DEFAULT_CONFIG,
+) -> None:
+    """Write CSV for a spreadsheet, JSON Lines for a SIEM, or evidence of one execution."""
+    from sluicegate.audit import evidence, export, queries
+
+    when = shared.period(since, until, during, zone)
+    narrowed = any((principal, resource, outcome, subject))
+    if format_ is Format.evidence:
+        if not execution or rows or after or narrowed or when.since or when.until:
+            raise typer.BadParameter("evidence takes --execution ID, and no other filter.")
+    elif rows is None:
+        rows = Rows.calls if format_ is Format.csv or narrowed or execution else Rows.events
+    if rows is Rows.events and (format_ is Format.csv or narrowed or execution):
+        raise typer.BadParameter("events are exported as jsonl, filtered only by date or --after.")
+    if after and rows is not Rows.events:
+        raise typer.BadParameter("--after applies to events only.")
+
+    settings = load(config)
+    with shared.reading(settings) as (state, connection):
+        people = shared.subjects(settings, state, subject)
+        ended = cast("Outcome | None", outcome and outcome.value)
+        where = queries.Filter(
+            principal, resource, ended, when.since, when.until, people, execution
+        )
+        shared.record_read(state, queries.read_event(operator(), f"export {format_}", where))
+        if rows is None:
+            chunks = iter([evidence.build(connection, execution or "")])
+        elif rows is Rows.events:
+            chunks = export.events_as_json_lines(connection, after, when.since, when.until)
+        else:
+            write = export.view_as_csv if format_ is Format.csv else export.view_as_json_lines
+            chunks = write(connection, cast("View", rows.value), where)
+        if output is None:
+            sys.stdout.buffer.writelines(chunks)
+            return
+        try:
+            with output.open("xb") as file:
+                file.writelines(chunks)
+        except OSError as error:
+            raise typer.BadParameter(f"{output}: {error.strerror}.") from None
+
+
+app.add_typer(audit_proof.app)
+
+
+def _cell(value: Any, zone: tzinfo | None) -> str:
+    from sluicegate.audit import dates
+    from sluicegate.core import exact
+
+    if isinstance(value, datetime):
+        return dates.show(value, zone)
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return ", ".join(value)
+    return exact.text(value) if isinstance(value, dict | list) else printable(value)
+
+
+def _print_rows(rows: "list[Row]", columns: tuple[str, ...], zone: tzinfo | None) -> None:
+    if not rows:
+        print("Nothing matches.")
+        return
+    # On one line each: a line break in a caller's text must not pose as another row.
+    cells = ([" ".join(_cell(row[name], zone).split()) for name in columns] for row in rows)
+    print_table([name.replace("_", " ") for name in columns], cells)
+
+
+def _print_detail(found: "Detail", zone: tzinfo | None) -> None:
+    def facts(row: "Row", indent: str, *left_out: str) -> None:
+        for name, value in row.items():
+            if name not in (*left_out, "event_id") and value not in (None, "", []):
+                text = printable(" ".join(_cell(value, zone).split()))
+                print(f"{indent}{name.replace('_', ' '):<18}{text}")
+
+    facts(found.execution | {"args": found.args}, "")
+    if found.note:
+        print(f"\n{printable(found.note)}")
+    if found.script:
+        print("\nScript")
+        for number, line in enumerate(found.script.splitlines(), 1):
+            print(f"{number:>4}  {printable(line)}")
+    for number, call in enumerate(found.calls, 1):
+        print(f"\nCall {number}")
+        facts(call, "  ", "id", "execution_id", "principal", "origin")
+    for event in found.events:
+        print(f"\nEvent {event['id']}")
+        facts(event, "  ", "id")

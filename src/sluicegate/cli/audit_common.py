@@ -1,0 +1,115 @@
+"""What the `audit` commands share: their filters, and opening the log for reading."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sluicegate.cli.common import printable, run_async
+
+if TYPE_CHECKING:
+    import sqlalchemy as sa
+
+    from sluicegate.config import Config
+    from sluicegate.core.events import Event
+    from sluicegate.store.state import State
+
+
+class OutcomeChoice(StrEnum):
+    ok = "ok"
+    denied = "denied"
+    failed = "failed"
+    withheld = "withheld"
+    unknown = "unknown"
+
+
+def _text(metavar: str, explanation: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(metavar=metavar, help=explanation)
+    return option
+
+
+Since = Annotated[str | None, _text("DATE", "From its start: 2026-03-01, 7d, 'last month'.")]
+Until = Annotated[str | None, _text("DATE", "Up to its end.")]
+During = Annotated[str | None, _text("DATE", "Both at once: yesterday, 2026-Q1.")]
+Zone = Annotated[str | None, _text("NAME", "The time zone of dates. By default this machine's.")]
+Who = Annotated[str | None, _text("NAME", "Only this principal.")]
+Resource = Annotated[str | None, _text("PATTERN", "Only this resource; * matches anything.")]
+Subject = Annotated[str | None, _text("VALUE", "Only what held this email, account or other PII.")]
+Ended = Annotated[OutcomeChoice | None, typer.Option(case_sensitive=False, help="Only this end.")]
+Limit = Annotated[int, typer.Option(min=1, help="The most rows to print.")]
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    since: datetime | None
+    until: datetime | None
+    zone: tzinfo | None
+
+
+def period(since: str | None, until: str | None, during: str | None, zone: str | None) -> Period:
+    from sluicegate.audit import dates
+
+    if during and (since or until):
+        raise typer.BadParameter("give either --during, or --since and --until.")
+    try:
+        named = dates.zone(zone)
+        start = dates.span(text, named)[0] if (text := during or since) else None
+        end = dates.span(text, named)[1] if (text := during or until) else None
+    except dates.DateError as error:
+        raise typer.BadParameter(printable(error)) from None
+    if start and end and start >= end:
+        ends = f"{dates.show(start, named)} to {dates.show(end, named)}"
+        raise typer.BadParameter(f"the period from {ends} is empty.")
+    return Period(start, end, named)
+
+
+def subjects(config: "Config", state: "State", value: str | None) -> frozenset[bytes] | None:
+    if value is None:
+        return None
+    from sluicegate.masking.masker import Masker
+
+    return Masker(config.masking, state.keys).subjects_of(value)
+
+
+@contextlib.contextmanager
+def reading(config: "Config") -> Iterator[tuple["State", "sa.Connection"]]:
+    """Creates nothing, so that a reviewer's read-only access is enough."""
+    import sqlalchemy as sa
+
+    from sluicegate.store.database import unavailable
+
+    with config.state(read_only=True) as state:
+        try:
+            with state.database.engine.connect() as connection:
+                yield state, connection
+        except sa.exc.SQLAlchemyError as error:
+            raise unavailable(error) from None
+
+
+def record_read(state: "State", event: "Event") -> None:
+    """Whoever runs this could read the database without it, so a read is never refused."""
+    from sluicegate.audit.log import AuditLog
+    from sluicegate.audit.settings import AuditSettings
+    from sluicegate.core.errors import ConfigError, GatewayError
+
+    async def append() -> None:
+        log = AuditLog(AuditSettings(), state)  # with no retention: a read purges nothing
+        try:
+            await log.start()
+            await log.append(event)
+        finally:
+            await log.close()
+
+    try:
+        run_async(append())
+    except (ConfigError, GatewayError):
+        note("This read is not on record: that takes the gateway's keys and write access.")
+
+
+def note(text: str) -> None:
+    print(printable(text), file=sys.stderr)
