@@ -18,9 +18,8 @@ from sluicegate.core.telemetry import watch_execution
 from sluicegate.discovery.directory import Directory
 from sluicegate.execution.host import Host
 from sluicegate.execution.privilege import least_scopes, own_scopes
-from sluicegate.execution.program import Linker
+from sluicegate.execution.program import Linker, check_size
 from sluicegate.execution.release import CUT_MARGIN, MAX_DEPTH, Released, explain, notices, release
-from sluicegate.execution.script import check_size
 from sluicegate.execution.settings import LimitSettings
 from sluicegate.execution.skill import About, check_about, check_args, invalid
 from sluicegate.execution.skills import Skills
@@ -185,8 +184,7 @@ class Executor:
             encoded = exact.dumps(args)
         except UnicodeEncodeError:
             raise invalid("`args` hold text that is not valid Unicode.") from None
-        advice = "Have the script fetch the data."
-        check_size("`args`", len(encoded), self._limits.max_script_kb, "max_script_kb", advice)
+        check_size("`args`", len(encoded), self._limits.max_script_kb)
         run.args = args
 
     async def _load_skill(self, run: _Run, reference: str) -> None:

@@ -3,21 +3,32 @@
 Every edit keeps its line breaks, so an error's line is the author's line.
 """
 
+import bisect
 import json
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from tree_sitter import Node
 
 from sluicegate.execution.imports import NAMESPACE, Import, is_type_only, renamings
-from sluicegate.execution.syntax import TYPES, Syntax, bare, line, parts, syntax_error, text
+from sluicegate.execution.syntax import (
+    TYPES,
+    VARIABLES,
+    Syntax,
+    bare,
+    bound_names,
+    line,
+    parts,
+    syntax_error,
+    text,
+)
 
 _API = "$sluicegate"
 _DEFAULT = f"{_API}Default"
 
 _FUNCTIONS = {"arrow_function", "function_expression"}
-_VARIABLES = {"lexical_declaration", "variable_declaration"}
 _ERASED = TYPES | {"hash_bang_line", "import_statement"}
 # Statements that do nothing where they stand.
 _INERT = _ERASED | {
@@ -53,6 +64,7 @@ class _Body:
         self._edits: dict[tuple[int, int], str] = {}
         self._hoisted: list[str] = []
         self._functions = _top_level_functions(syntax.statements)
+        self._calls = _Calls(syntax, self._functions)
         self.exports: dict[str, str] = {}  # exported name to local name
 
         for statement in syntax.statements:
@@ -73,7 +85,7 @@ class _Body:
     def script(self) -> str:
         """The script's value is what it returns, its entry function's, or its last expression."""
         entry = self.exports.get("default")
-        if entry is None or self._is_used(entry):
+        if entry is None or entry in self._calls.started:
             entry = self._final_expression()
         ending = f'return typeof {entry} === "function" ? {entry}(args) : {entry};'
         return self._render(ending if entry else "", is_main=True)
@@ -90,7 +102,7 @@ class _Body:
             return self._uncalled_entry(acting)
         name = text(bare(value))
         if name in self._functions:
-            return None if self._is_used(name, but=value) else name
+            return None if name in self._calls.started else name
         if bare(value).type in _FUNCTIONS:
             self._surround(value, f"const {_API}Entry = (", ");")
             return f"{_API}Entry"
@@ -100,23 +112,12 @@ class _Body:
 
     def _uncalled_entry(self, acting: Sequence[Node]) -> str | None:
         """A function that the author must have meant to run, since nothing else would."""
-        unused = [name for name in self._functions if not self._is_used(name)]
-        if "main" in unused:
+        unused = self._functions.keys() - self._calls.used
+        if "main" in self._functions and "main" not in self._calls.started:
             return "main"
         if not all(_only_declares(statement) for statement in acting):
             return None
-        return unused[0] if len(unused) == 1 else None
-
-    def _is_used(self, name: str, but: Node | None = None) -> bool:
-        """Whether the script calls one of its functions itself: it must not then run twice."""
-        if name not in self._functions:
-            return False
-        own = [self._functions[name], *([but] if but else [])]
-        return any(
-            not any(n.start_byte <= place.node.start_byte < n.end_byte for n in own)
-            and not _only_exports(place.wrapped.parent.node)
-            for place in self._syntax.uses.get(name, ())
-        )
+        return unused.pop() if len(unused) == 1 else None
 
     def _sole_export(self) -> str | None:
         functions = [local for local in self.exports.values() if local in self._functions]
@@ -131,7 +132,7 @@ class _Body:
             raise syntax_error("Import a name first, and then export it.", line(statement))
         elif declaration:
             self._edits[statement.start_byte, declaration.start_byte] = ";"
-            for name in _names(declaration):
+            for name in bound_names(declaration):
                 self.exports["default" if is_default else name] = name
         elif is_default:
             self._export_default(statement, parts(statement)[-1])
@@ -190,19 +191,42 @@ class _Body:
         return b"".join([*pieces, source[at:]]).decode() + f"\n;{ending}"
 
 
+class _Calls:
+    """Which top-level functions the script uses itself. One that it starts must not run twice."""
+
+    def __init__(self, syntax: Syntax, functions: Mapping[str, Node]) -> None:
+        spans = sorted((node.start_byte, node.end_byte, name) for name, node in functions.items())
+        uses: defaultdict[str | None, set[str]] = defaultdict(set)  # by user; None is the top level
+        for name in functions:
+            for place in syntax.uses.get(name, ()):
+                at = place.node.start_byte
+                _, end, around = spans[bisect.bisect(spans, (at + 1,)) - 1]
+                user = around if functions[around].start_byte <= at < end else None
+                if user != name and not _only_names(place.wrapped.parent.node):
+                    uses[user].add(name)
+        self.used = set[str]().union(*uses.values())
+        self.started: set[str] = set()
+        reached = uses[None]
+        while reached:
+            self.started |= reached
+            reached = set[str]().union(*(uses[name] for name in reached)) - self.started
+
+
 def _acts(statement: Node) -> bool:
     return statement.type not in _INERT and not _module_exports(statement)
 
 
 def _only_declares(statement: Node) -> bool:
-    if statement.type in _VARIABLES:
+    if statement.type in VARIABLES:
         values = [part.child_by_field_name("value") for part in parts(statement)]
         return not any(value and bare(value).type == "await_expression" for value in values)
     return statement.type in ("class_declaration", "enum_declaration")
 
 
-def _only_exports(node: Node) -> bool:
-    return node.type in ("export_statement", "export_specifier") or _assigns_exports(node)
+def _only_names(parent: Node) -> bool:
+    """Whether a function that stands in `parent` is only exported or pointed at."""
+    naming = ("export_statement", "export_specifier", "expression_statement")
+    return parent.type in naming or _assigns_exports(parent)
 
 
 def _assigns_exports(node: Node) -> bool:
@@ -217,27 +241,11 @@ def _module_exports(statement: Node) -> Node | None:
     return None
 
 
-def _names(declaration: Node) -> list[str]:
-    """The names that a declaration binds, in patterns too."""
-    named = parts(declaration) if declaration.type in _VARIABLES else [declaration]
-    names, waiting = [], [node.child_by_field_name("name") for node in named]
-    while waiting:
-        if (node := waiting.pop()) is None:
-            continue
-        if not node.type.endswith("_pattern") or not node.named_children:
-            names.append(text(node))
-        elif inner := node.child_by_field_name("value") or node.child_by_field_name("left"):
-            waiting.append(inner)
-        else:
-            waiting += parts(node)
-    return [name for name in reversed(names) if re.fullmatch(r"[\w$]+", name)]
-
-
 def _top_level_functions(statements: Sequence[Node]) -> dict[str, Node]:
     functions = {}
     for statement in statements:
         declaration = statement.child_by_field_name("declaration") or statement
-        for node in parts(declaration) if declaration.type in _VARIABLES else [declaration]:
+        for node in parts(declaration) if declaration.type in VARIABLES else [declaration]:
             value = (
                 node.child_by_field_name("value") if node.type == "variable_declarator" else None
             )

@@ -12,6 +12,7 @@ from sluicegate.execution.syntax import (
     Place,
     Syntax,
     bare,
+    bound_names,
     called,
     first_argument,
     line,
@@ -41,7 +42,7 @@ class Mention:
 
 
 def find_mentions(syntax: Syntax, imports: Sequence[Import]) -> tuple[Mention, ...]:
-    """Errs towards too many: a variable that shadows a service still counts as the service."""
+    """Errs towards too many: only a variable of the top level hides the service of its name."""
     mentions: list[Mention] = []
     # What each local name may stand for besides the global of that name.
     services: defaultdict[str, set[str]] = defaultdict(set)
@@ -66,8 +67,9 @@ def find_mentions(syntax: Syntax, imports: Sequence[Import]) -> tuple[Mention, .
                 calls = (place for place in syntax.uses.get(local, ()) if called(place))
                 mentions += (_mention(service, tool, place, True) for place in calls)
 
+    hidden = {name for statement in syntax.statements for name in bound_names(statement)}
     for name, places in syntax.uses.items():
-        for place in places:
+        for place in () if name in hidden else places:
             if name in clients:
                 mentions += _through_client(place)
             elif name in GLOBAL_OBJECTS and name not in syntax.declared:

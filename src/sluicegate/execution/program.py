@@ -1,15 +1,19 @@
 """A script with all that it imports, checked and ready for a sandbox."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sluicegate.core import exact
 from sluicegate.core.errors import Code, GatewayError
 from sluicegate.core.model import Execution
+from sluicegate.core.settings import read_text
+from sluicegate.core.shipped import shipped
 from sluicegate.execution.imports import SKILLS, UTILS
 from sluicegate.execution.mentions import Mention
 from sluicegate.execution.scan import rejection
-from sluicegate.execution.script import Script, Scripts, check_size, utils
+from sluicegate.execution.script import Script, prepare
+from sluicegate.execution.scripts import Scripts
 from sluicegate.execution.skill import Skill
 from sluicegate.execution.skills import Skills
 
@@ -37,7 +41,7 @@ class Program:
     def modules(self) -> dict[str, str]:
         modules = {specifier: _named(*found) for specifier, found in self.skills.items()}
         if any(UTILS in script.imports for script in self.scripts):
-            modules[UTILS] = utils()
+            modules[UTILS] = _utils()
         return modules
 
 
@@ -56,9 +60,7 @@ class Linker:
         return Program(script, skills)
 
     async def _accept(self, execution: Execution, code: str) -> Script:
-        size = len(code.encode(errors="replace"))
-        advice = "Have it fetch its data, or read it from /workspace."
-        check_size("The script", size, self._max_script_kb, "max_script_kb", advice)
+        check_size("A script", len(code.encode(errors="replace")), self._max_script_kb)
         script = await self._scripts.get(execution.principal.id, code)
         if self._scan and script.findings:
             raise rejection(script.findings)
@@ -90,6 +92,21 @@ class Linker:
                 within = f"In the skill {reference}, line {inner}: " if inner else ""
                 details = error.details | {"line": line}
                 raise error.replace(message=within + error.message, details=details) from None
+
+
+def check_size(what: str, size: int, limit_kb: int) -> None:
+    if size > limit_kb << 10:
+        raise GatewayError(
+            Code.LIMIT_EXCEEDED,
+            f"{what} may take at most {limit_kb} KB (limits.max_script_kb). "
+            "Have the script fetch its data, or read it from /workspace.",
+            details={"limit": "max_script_kb"},
+        )
+
+
+@functools.cache
+def _utils() -> str:
+    return prepare(read_text(shipped("sandbox/utils/index.ts"))).forms.module
 
 
 def _named(skill: Skill, script: Script) -> str:

@@ -1,6 +1,6 @@
 """A script as a syntax tree, by tree-sitter's TypeScript grammar."""
 
-import time
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,12 +13,10 @@ from sluicegate.core.errors import Code, GatewayError
 from sluicegate.execution.fences import first_fence, unfence, unfence_line
 
 _TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
-# Recovering from errors can take quadratic time. The largest valid script needs a tenth of this.
-_PARSE_CPU_SECONDS = 3
-_CHUNK = 1024
 
 # Nothing below these exists at run time.
 TYPES = frozenset({"type_alias_declaration", "interface_declaration", "ambient_declaration"})
+VARIABLES = frozenset({"lexical_declaration", "variable_declaration"})
 _SKIPPED = TYPES | {"type_annotation", "type_arguments", "type_parameters", "comment", "string"}
 _TRANSPARENT = {
     "parenthesized_expression",
@@ -153,6 +151,22 @@ def called(place: Place) -> Node | None:
     return place.parent.node if place.fills("call_expression", "function") else None
 
 
+def bound_names(declaration: Node) -> list[str]:
+    """The names that a declaration binds, in patterns too."""
+    named = parts(declaration) if declaration.type in VARIABLES else [declaration]
+    names, waiting = [], [node.child_by_field_name("name") for node in named]
+    while waiting:
+        if (node := waiting.pop()) is None:
+            continue
+        if not node.type.endswith("_pattern") or not node.named_children:
+            names.append(text(node))
+        elif inner := node.child_by_field_name("value") or node.child_by_field_name("left"):
+            waiting.append(inner)
+        else:
+            waiting += parts(node)
+    return [name for name in reversed(names) if re.fullmatch(r"[\w$]+", name)]
+
+
 def syntax_error(message: str, at: int) -> GatewayError:
     return GatewayError(Code.SYNTAX_ERROR, message, details={"line": at})
 
@@ -166,18 +180,7 @@ def _encode(script: str) -> bytes:
 
 
 def _tree(source: bytes) -> Node:
-    deadline = time.thread_time() + _PARSE_CPU_SECONDS
-
-    def read(offset: int, _: object) -> bytes:
-        # Being called back also lets other threads have the interpreter.
-        return source[offset : offset + _CHUNK] if time.thread_time() < deadline else b""
-
-    parser = Parser(_TYPESCRIPT)
-    tree = parser.parse(read)
-    if time.thread_time() >= deadline:
-        raise syntax_error("The script is too tangled to parse. Send plain TypeScript.", 1)
-    # Nodes read their text from what was parsed. With the old tree, this pass has no work to do.
-    return parser.parse(source, tree).root_node
+    return Parser(_TYPESCRIPT).parse(source).root_node
 
 
 def _in_comment(root: Node, row: int) -> bool:
@@ -199,7 +202,7 @@ def _first_error(node: Node) -> GatewayError:
             f"Cannot parse what follows {opener.type!r}. Is its {_CLOSERS[opener.type]!r} missing?",
             line(opener),
         )
-    first = node.child(0)
+    first = next(iter(node.children), None)
     what = f"at {first.type!r}" if first and not first.is_named else "this"
     return syntax_error(f"Cannot parse {what}. A script is TypeScript or JavaScript.", line(node))
 
