@@ -13,6 +13,7 @@ from sluicegate.core.exact import Json
 from sluicegate.core.model import Execution, Principal, Report, Request
 from sluicegate.core.telemetry import watch_execution
 from sluicegate.discovery.directory import Directory
+from sluicegate.discovery.view import Hit
 from sluicegate.execution.executor import Executor
 from sluicegate.execution.skills import Skills
 from sluicegate.execution.workspace import Workspace
@@ -68,6 +69,11 @@ class Gateway:
             except GatewayError as error:
                 return finished(Report(execution.id, error=error))
             return finished(Report(execution.id, "", result.value, notices=result.notices))
+
+    async def search(self, principal: Principal, query: str, limit: int) -> list[Hit]:
+        """Tools and skills, best first."""
+        skills = [Hit(s.name, s.description, "skill") for s in await self.skills.visible(principal)]
+        return (await self.directory.view(principal)).search(query, min(limit, 50), skills)
 
     def readiness(self) -> dict[str, bool]:
         return {

@@ -1,3 +1,37 @@
+"""`sluicegate serve`."""
+
+import logging
+import sys
+from typing import Annotated
+
 import typer
 
+from sluicegate.cli import common
+from sluicegate.core.logs import configure_logging
+
 app = typer.Typer()
+
+
+@app.command()
+def serve(
+    stdio: Annotated[
+        bool, typer.Option("--stdio", help="Serve MCP on standard input and output, and no port.")
+    ] = False,
+    principal: common.AsOption = common.DEFAULT_PRINCIPAL,
+    role: common.RoleOption = None,
+    config: common.ConfigOption = common.DEFAULT_CONFIG,
+) -> None:
+    """Serve agents over MCP, HTTP and gRPC."""
+    if not stdio and (role or principal != common.DEFAULT_PRINCIPAL):
+        raise typer.BadParameter(
+            "--as and --role go with --stdio. On a port, a token says who calls."
+        )
+    settings = common.load(config)
+    configure_logging(logging.INFO, as_json=not sys.stderr.isatty())
+
+    from sluicegate.server import serve as serving
+
+    if stdio:
+        common.run_async(serving.on_stdio(settings, common.operator(principal, role)))
+    else:
+        common.run_async(serving.on_ports(settings))

@@ -62,10 +62,12 @@ class Chain:
         trail.call = await self.validate.find_tool(trail, principal)
         trail.call = await self.custom.request(trail.call)
         trail.call = call = await self.placeholders.restore(trail.call)
-        await self.validate.arguments(call)
+        misfit = await self.validate.arguments(call)  # raises, unless the tool is hidden
         passed("validate")
         trail.decision = decision = await self.decide(call)
         self.decide.enforce(call, decision)
+        if misfit:
+            raise misfit
         self.placeholders.enforce(call, decision)
         trail.pii_sent = await self.placeholders.charge_guesses(call)
         trail.approval_id = await self.guard.admit(call, decision)

@@ -1,0 +1,29 @@
+"""Every HTTP route, behind one guard."""
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from sluicegate.core.errors import GatewayError
+from sluicegate.gateway import Gateway
+from sluicegate.server import access, approvals, console, discovery, health, oauth
+from sluicegate.server.mcp_http import McpHttp
+
+
+def build_app(gateway: Gateway) -> Starlette:
+    mcp = McpHttp(gateway)
+
+    async def refuse(_: Request, error: Exception) -> Response:
+        if isinstance(error, GatewayError):
+            return access.error_response(gateway, error)
+        return Response(status_code=400)
+
+    parts = (discovery, oauth, approvals, health, console)
+    return Starlette(
+        routes=[Route("/mcp", mcp), *(route for part in parts for route in part.routes(gateway))],
+        middleware=[Middleware(access.RequireToken, gateway)],
+        exception_handlers={GatewayError: refuse, ClientDisconnect: refuse},
+        lifespan=lambda _: mcp.running(),
+    )

@@ -1,0 +1,114 @@
+"""MCP on standard input and output, for a client that starts the gateway itself."""
+
+import asyncio
+import contextlib
+import os
+import threading
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, cast
+
+import anyio
+from mcp.server.stdio import stdio_server
+
+from sluicegate.core import exact
+from sluicegate.core.model import Principal
+from sluicegate.gateway import Gateway
+from sluicegate.server.mcp_protocol import (
+    MAX_MESSAGE_BYTES,
+    ToolCall,
+    answer,
+    read_tool_call,
+    sdk_server,
+)
+from sluicegate.server.mcp_tools import McpTools
+
+_TOO_LONG = exact.dumps(
+    {
+        "jsonrpc": "2.0",
+        "id": None,
+        "error": {"code": -32600, "message": f"A message has at most {MAX_MESSAGE_BYTES} bytes."},
+    }
+)
+
+
+class Wire:
+    """The process's input and output. Once it exists, a stray `print` goes to standard error."""
+
+    def __init__(self) -> None:
+        self._input = os.fdopen(os.dup(0), "rb")
+        self._output = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)
+        self._writer = ThreadPoolExecutor(1)
+        self._lines: asyncio.Queue[bytes] = asyncio.Queue(1)
+
+    async def lines(self) -> AsyncIterator[bytes]:
+        # A daemon, because a read that waits for the client must not keep the process alive.
+        threading.Thread(target=self._read, args=(asyncio.get_running_loop(),), daemon=True).start()
+        while line := await self._lines.get():
+            yield line
+
+    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
+        line = b"\n"
+        with contextlib.suppress(Exception):  # the loop has closed
+            while line:
+                line = rest = self._input.readline(MAX_MESSAGE_BYTES + 1)
+                while len(rest) > MAX_MESSAGE_BYTES and not rest.endswith(b"\n"):
+                    rest = self._input.readline(MAX_MESSAGE_BYTES + 1)
+                asyncio.run_coroutine_threadsafe(self._lines.put(line), loop).result()
+
+    async def send(self, line: bytes) -> None:
+        await asyncio.get_running_loop().run_in_executor(self._writer, self._send, line)
+
+    def _send(self, line: bytes) -> None:
+        with contextlib.suppress(BrokenPipeError):
+            self._output.write(line + b"\n")
+            self._output.flush()
+
+    async def write(self, text: str) -> None:
+        """With `flush`, what the SDK needs of a file."""
+        await self.send(text.rstrip("\n").encode())
+
+    async def flush(self) -> None:
+        pass
+
+
+async def serve_stdio(gateway: Gateway, principal: Principal, wire: Wire) -> None:
+    """Serve until the client closes its end, which cancels whatever it had started."""
+    tools = McpTools(gateway)
+    running: dict[asyncio.Task[None], int | str] = {}
+
+    async def reply(call: ToolCall) -> None:
+        await wire.send(await answer(tools, principal, call))
+
+    async def for_the_sdk() -> AsyncIterator[str]:
+        async for line in wire.lines():
+            if len(line) > MAX_MESSAGE_BYTES:
+                await wire.send(_TOO_LONG)
+            elif call := read_tool_call(line):
+                task = asyncio.create_task(reply(call))
+                running[task] = call.id
+                task.add_done_callback(running.pop)
+            else:
+                cancelled = _cancelled_id(line)
+                for task in [task for task, id_ in running.items() if id_ == cancelled]:
+                    task.cancel()
+                yield line.decode(errors="replace")
+
+    server = sdk_server(tools, lambda _: principal)
+    files = cast("tuple[anyio.AsyncFile[str], anyio.AsyncFile[str]]", (for_the_sdk(), wire))
+    try:
+        async with stdio_server(*files) as streams:
+            await server.run(*streams, server.create_initialization_options())
+    finally:
+        for task in running:
+            task.cancel()
+        await asyncio.gather(*running, return_exceptions=True)
+
+
+def _cancelled_id(line: bytes) -> Any:
+    with contextlib.suppress(ValueError):
+        match exact.loads(line):
+            case {"method": "notifications/cancelled", "params": {"requestId": request_id}}:
+                return request_id
+    return None

@@ -1,0 +1,108 @@
+"""Runs the front doors until a signal, then lets running work finish."""
+
+import asyncio
+import contextlib
+import gc
+import logging
+import signal
+import socket
+from collections.abc import AsyncIterator, Iterator
+
+import uvicorn
+
+from sluicegate.config import Config
+from sluicegate.core.errors import ConfigError
+from sluicegate.core.listeners import split_address
+from sluicegate.core.model import Principal
+from sluicegate.gateway import Gateway, open_gateway
+from sluicegate.server import tls
+from sluicegate.server.app import build_app
+from sluicegate.server.grpc_door import grpc_server
+from sluicegate.server.mcp_stdio import Wire, serve_stdio
+from sluicegate.server.tracing import exporting_traces
+
+log = logging.getLogger(__name__)
+
+_DRAIN_MARGIN_SECONDS = 5  # past the longest that a script may run
+_KEEP_ALIVE_SECONDS = 75  # longer than load balancers keep an idle connection
+
+
+class _Http(uvicorn.Server):
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # `stop_signal` stops both doors
+
+
+def stop_signal() -> asyncio.Event:
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
+async def on_ports(config: Config) -> None:
+    stop = stop_signal()
+    with exporting_traces():
+        async with open_gateway(config) as gateway, listening(gateway):
+            await stop.wait()
+            log.info("Draining: no new requests are accepted.")
+    log.info("Stopped.")
+
+
+async def on_stdio(config: Config, principal: Principal) -> None:
+    stop, wire = stop_signal(), Wire()
+    with exporting_traces():
+        async with open_gateway(config) as gateway, asyncio.TaskGroup() as tasks:
+            log.info("Serving MCP on stdio, with %s isolation.", gateway.sandboxes.isolation)
+            serving = tasks.create_task(serve_stdio(gateway, principal, wire))
+            serving.add_done_callback(lambda _: stop.set())
+            await stop.wait()
+            serving.cancel()
+
+
+@contextlib.asynccontextmanager
+async def listening(gateway: Gateway) -> AsyncIterator[None]:
+    """Serve HTTP and gRPC. On leaving, both close their ports and finish what they had begun."""
+    settings = gateway.config.server
+    drain = int(gateway.config.sandbox.timeout_seconds) + _DRAIN_MARGIN_SECONDS
+    http = _Http(
+        uvicorn.Config(
+            build_app(gateway),
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            ws="none",
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=drain,
+            **tls.uvicorn_options(settings),
+        )
+    )
+    rpc = grpc_server(gateway)
+    _bind("server.grpc", settings.grpc).close()  # for its error message, which gRPC's lacks
+    if credentials := tls.grpc_credentials(settings):
+        rpc.add_secure_port(settings.grpc, credentials)
+    else:
+        rpc.add_insecure_port(settings.grpc)
+
+    with _bind("server.http", settings.http) as listener:
+        await rpc.start()
+        serving = asyncio.create_task(http.serve([listener]))
+        gc.freeze()  # or every full collection would walk all that start-up loaded
+        log.info(
+            "Serving MCP at %s/mcp and gRPC at %s, with %s isolation.",
+            *(settings.url, settings.grpc, gateway.sandboxes.isolation),
+        )
+        try:
+            yield
+        finally:
+            http.should_exit = True
+            await asyncio.gather(serving, rpc.stop(drain))
+
+
+def _bind(key: str, address: str) -> socket.socket:
+    host, port = split_address(address)
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise ConfigError(f"{key}: cannot listen on {address}: {error.strerror}.") from None
