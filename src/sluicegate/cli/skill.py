@@ -50,7 +50,7 @@ def _save(skill: "Skill", principal: str, config: Path, as_json: bool) -> None:
     async def save(skills: "Skills") -> "About":
         linker = Linker(skills, settings.limits.max_script_kb, scan=settings.sandbox.scan)
         try:
-            await linker.link(author, skill.code)
+            await linker.link(author.principal, skill.code)
         except GatewayError as error:
             raise explain(error, author) from None
         return await skills.save(author, skill.about, skill.code)

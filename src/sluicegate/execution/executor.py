@@ -133,7 +133,8 @@ class Executor:
         await self._put_on_record(run)
 
         await self._labels.load(execution)
-        program = await self._linker.link(execution, run.code)
+        program = await self._linker.link(principal, run.code)
+        await self._labels.attach(execution, program.labels)
         bindings = await self._directory.bindings(principal, *program.texts)
         if self._sandbox.scan:
             granted = await least_scopes(program.mentions, bindings, self._directory, principal)
@@ -188,7 +189,8 @@ class Executor:
         run.args = args
 
     async def _load_skill(self, run: _Run, reference: str) -> None:
-        skill = await self._skills.use(run.execution, reference)
+        skill = await self._skills.find(run.execution.principal, reference)
+        await self._labels.attach(run.execution, skill.about.labels)
         run.code, run.skill = skill.code, f"{skill.about.name}@{skill.about.version}"
         run.args = check_args(skill.about, run.args)
 

@@ -45,6 +45,7 @@ _SHORTHAND_OBJECT = re.compile(r"\{\s*[\w$]+\s*\}")  # the grammar reads `{ tota
 class Forms:
     script: str  # for `Job.code`
     module: str  # for `Job.modules`
+    exports: tuple[str, ...]
 
 
 def rewrite(syntax: Syntax, imports: Sequence[Import]) -> Forms:
@@ -54,7 +55,18 @@ def rewrite(syntax: Syntax, imports: Sequence[Import]) -> Forms:
     script = body.script()
     # Any other script becomes one function, which runs it with the `args` that it is given.
     module = library or f"return {{ default: (args = null) => (async () => {{ {script} }})() }};"
-    return Forms(*(f"export default async ({_API}) => {{ {code} }};" for code in (script, module)))
+    start = f"export default async ({_API}) => {{"
+    return Forms(f"{start} {script} }};", f"{start} {module} }};", tuple(body.exports))
+
+
+def edited(syntax: Syntax, edits: Mapping[tuple[int, int], str]) -> str:
+    """The source with ranges of its bytes replaced, and every line where it was."""
+    source, pieces, at = syntax.source, list[bytes](), 0
+    for (start, end), code in sorted(edits.items()):
+        if start >= at:  # else it lies inside something that was replaced whole
+            pieces += source[at:start], code.encode(), b"\n" * source.count(b"\n", start, end)
+            at = end
+    return b"".join([*pieces, source[at:]]).decode()
 
 
 class _Body:
@@ -183,12 +195,7 @@ class _Body:
             access = place.parent.node
             if text(place.node) == "import.meta" and text(access) == "import.meta.main":
                 edits[access.start_byte, access.end_byte] = json.dumps(is_main)
-        source, pieces, at = self._syntax.source, [" ".join(self._hoisted).encode()], 0
-        for (start, end), code in sorted(edits.items()):
-            if start >= at:  # else it lies inside something that was replaced whole
-                pieces += source[at:start], code.encode(), b"\n" * source.count(b"\n", start, end)
-                at = end
-        return b"".join([*pieces, source[at:]]).decode() + f"\n;{ending}"
+        return f"{' '.join(self._hoisted)}{edited(self._syntax, edits)}\n;{ending}"
 
 
 class _Calls:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sluicegate.core import exact
 from sluicegate.core.errors import Code, GatewayError
-from sluicegate.core.model import Execution
+from sluicegate.core.model import Principal
 from sluicegate.core.settings import read_text
 from sluicegate.core.shipped import shipped
 from sluicegate.execution.imports import SKILLS, UTILS
@@ -38,6 +38,11 @@ class Program:
         return [mention for script in self.scripts for mention in script.mentions]
 
     @property
+    def labels(self) -> set[str]:
+        """A skill's text may hold what its author had read."""
+        return {label for skill, _ in self.skills.values() for label in skill.about.labels}
+
+    @property
     def modules(self) -> dict[str, str]:
         modules = {specifier: _named(*found) for specifier, found in self.skills.items()}
         if any(UTILS in script.imports for script in self.scripts):
@@ -52,23 +57,23 @@ class Linker:
         self._max_script_kb = max_script_kb
         self._scan = scan
 
-    async def link(self, execution: Execution, code: str) -> Program:
+    async def link(self, principal: Principal, code: str) -> Program:
         """Raises if the script, or a skill that it imports, may not run."""
-        script = await self._accept(execution, code)
+        script = await self._accept(principal, code)
         skills: dict[str, tuple[Skill, Script]] = {}
-        await self._gather(execution, script, skills, ())
+        await self._gather(principal, script, skills, ())
         return Program(script, skills)
 
-    async def _accept(self, execution: Execution, code: str) -> Script:
+    async def _accept(self, principal: Principal, code: str) -> Script:
         check_size("A script", len(code.encode(errors="replace")), self._max_script_kb)
-        script = await self._scripts.get(execution.principal.id, code)
+        script = await self._scripts.get(principal.id, code)
         if self._scan and script.findings:
             raise rejection(script.findings)
         return script
 
     async def _gather(
         self,
-        execution: Execution,
+        principal: Principal,
         script: Script,
         found: dict[str, tuple[Skill, Script]],
         importers: tuple[str, ...],
@@ -83,9 +88,9 @@ class Linker:
                 if len(found) == _MAX_SKILLS:
                     message = f"A script can import at most {_MAX_SKILLS} skills."
                     raise GatewayError(Code.LIMIT_EXCEEDED, message)
-                skill = await self._skills.use(execution, reference)
-                found[specifier] = skill, await self._accept(execution, skill.code)
-                await self._gather(execution, found[specifier][1], found, (*importers, specifier))
+                skill = await self._skills.find(principal, reference)
+                found[specifier] = skill, await self._accept(principal, skill.code)
+                await self._gather(principal, found[specifier][1], found, (*importers, specifier))
             except GatewayError as error:
                 # The line that the author can see is that of the import.
                 inner = error.details.get("line")

@@ -87,13 +87,6 @@ class Skills:
         hint = " It has no such version." if name in names else did_you_mean(name, names)
         raise GatewayError(Code.NOT_FOUND, f"There is no skill {reference!r}.{hint}")
 
-    async def use(self, execution: Execution, reference: str) -> Skill:
-        """A skill's text may hold what its author had read, so its labels come with it."""
-        skill = await self.find(execution.principal, reference)
-        if skill.about.labels:
-            await self._labels.attach(execution, skill.about.labels)
-        return skill
-
     async def save(self, author: Execution, about: About, code: str) -> About:
         """Adds a version, unless the newest is the same. It gets the labels that `author` has."""
         check_about(about)
