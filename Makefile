@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 STUBS ?= src
 
-.PHONY: install demo test lint proto lock bench
+.PHONY: install demo test lint tools proto lock bench soak
 
 install: .venv/.installed
 
@@ -15,7 +15,7 @@ install: .venv/.installed
 demo: install
 	$(BIN)/sluicegate demo
 
-test: install
+test: install .tools/sqlite/.installed
 	$(BIN)/pytest
 
 lint: install
@@ -23,6 +23,39 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/deno check --no-config --no-remote --no-npm sandbox/runtime/*.ts sandbox/utils/*.ts
+
+bench: install .tools/fastmcp/.installed
+	$(BIN)/python -m benchmarks
+
+soak: install
+	$(BIN)/python -m benchmarks.soak
+
+# Programs by others that tests run against. A test skips if its program is missing, except in CI.
+tools: .tools/sqlite/.installed .tools/memory/.installed .tools/oidc/.installed \
+	.tools/conformance/.installed .tools/kubernetes/.installed
+
+PYPI_sqlite := mcp-server-sqlite==2025.4.25 'mcp<2'
+PYPI_fastmcp := 'fastmcp[code-mode]==4.2.10' uvloop httptools
+NPM_memory := @modelcontextprotocol/server-memory@2026.8.31
+NPM_oidc := oidc-provider@9.16.1
+NPM_conformance := @modelcontextprotocol/conformance@0.2.0-alpha.12
+CONDA_node := nodejs=22
+CONDA_kubernetes := kubernetes-helm kubernetes-server etcd
+
+.tools/sqlite/.installed .tools/fastmcp/.installed: .tools/%/.installed: | install
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(@D)/bin/python $(PYPI_$*)
+	touch $@
+
+.tools/memory/.installed .tools/oidc/.installed .tools/conformance/.installed: \
+		.tools/%/.installed: | .tools/node/.installed
+	PATH="$(CURDIR)/.tools/node/bin:$$PATH" npm install --silent --no-package-lock --prefix $(@D) $(NPM_$*)
+	touch $@
+
+.tools/node/.installed .tools/kubernetes/.installed: .tools/%/.installed:
+	micromamba create --yes --quiet --prefix $(CURDIR)/$(@D) --channel conda-forge $(CONDA_$*)
+	touch $@
 
 proto:
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m grpc_tools.protoc --proto_path=proto \

@@ -92,7 +92,7 @@ async def _run(config: "Config", scripts: list[str], console: bool, as_json: boo
         if as_json:
             common.print_json({"reports": [each.to_json() for each in reports], "calls": calls})
         else:
-            print(f"\nsql> SELECT {', '.join(_CALL_COLUMNS)} FROM audit_calls;")
+            print("\nThe audit log, as the SQL view audit_calls shows it")
             common.print_table(_CALL_COLUMNS, ([*map(_cell, call.values())] for call in calls))
         if [call["outcome"] for call in calls] != ["ok", "ok", "ok", "denied"]:
             raise typer.Exit(1)
