@@ -1,0 +1,89 @@
+// A script's requests to the gateway, and what it knows about their answers.
+
+import { origins, refusal, toError } from "./errors.ts";
+import { MAX_FRAME_BYTES, send } from "./link.ts";
+import { mayBeRounded, parse } from "./numbers.ts";
+import { type Answer, encodeAsk, FailureKind, type Notice } from "./wire.ts";
+
+/** Throws if the host would refuse `frame`, while the script can still be told why. */
+export function withinLimit(frame: Uint8Array, what: string): Uint8Array {
+  if (frame.length <= MAX_FRAME_BYTES) return frame;
+  const message = `${what} is over the limit of ${MAX_FRAME_BYTES >> 20} MiB.`;
+  throw refusal(FailureKind.SIZE, "LIMIT_EXCEEDED", 413, message);
+}
+
+/** JSON.stringify would turn a Map or a Set into `{}`. */
+export function collection(value: unknown): unknown {
+  if (value instanceof Map) return Object.fromEntries(value);
+  return value instanceof Set ? [...value] : value;
+}
+
+function exactArgument(key: string, value: unknown): unknown {
+  if (typeof value !== "number") return collection(value);
+  if (Number.isFinite(value) && !mayBeRounded(value)) return value;
+  const problem = Number.isFinite(value)
+    ? "is too long for a JavaScript number and may have been rounded. Use a bigint, such as " +
+      "9007199254740993n, or pass on the value as a tool returned it"
+    : `is ${value}, which JSON cannot hold`;
+  const message = `The argument ${JSON.stringify(key)} ${problem}.`;
+  throw refusal(FailureKind.ARGUMENTS, "VALIDATION_FAILED", 400, message);
+}
+
+export class Calls {
+  /** Once the script has failed, what it left running may start nothing new. */
+  closed = false;
+  #lastId = 0;
+  #waiting = new Map<number, (answer: Answer) => void>();
+  #notices = new Map<string, Notice>();
+  #truncated = new WeakSet<object>();
+
+  constructor(private token: string, private onSettled: () => void) {}
+
+  get pending(): number {
+    return this.#waiting.size;
+  }
+
+  get notices(): Notice[] {
+    return [...this.#notices.values()];
+  }
+
+  wasTruncated(value: unknown): boolean {
+    return this.#truncated.has(value as object);
+  }
+
+  async ask(kind: string, name: string, payload: unknown): Promise<unknown> {
+    if (this.closed) return new Promise(() => {});
+    // Taken now: when the answer comes, the script's line may no longer be on any stack.
+    const site = new Error();
+    const id = ++this.#lastId;
+    const json = JSON.stringify(payload, exactArgument) ?? "null";
+    send(withinLimit(encodeAsk(id, this.token, kind, name, json), `The request to ${name}`));
+    const answer = await new Promise<Answer>((resolve) => this.#waiting.set(id, resolve));
+
+    for (const notice of answer.notices) {
+      this.#notices.set(`${notice.kind} ${notice.message}`, notice);
+    }
+    if (answer.error) {
+      const error = toError(answer.error);
+      error.stack = site.stack?.replace("Error", () => String(error));
+      origins.set(error, { askId: id });
+      throw error;
+    }
+    const value = parse(answer.payload);
+    if (answer.truncated) this.#markTruncated(value);
+    return value;
+  }
+
+  receive(answer: Answer): void {
+    this.#waiting.get(answer.id)?.(answer);
+    this.#waiting.delete(answer.id);
+    this.onSettled();
+  }
+
+  #markTruncated(value: unknown): void {
+    if (typeof value !== "object" || value === null) return;
+    this.#truncated.add(value);
+    // After `const { records } = await ...`, the script asks about the list, not its wrapper.
+    if (!Array.isArray(value)) Object.values(value).forEach((item) => this.#markTruncated(item));
+  }
+}

@@ -1,0 +1,125 @@
+// One script, from its Start to its Finish.
+
+import { compile, install } from "./api.ts";
+import { Calls, collection, withinLimit } from "./calls.ts";
+import { origins } from "./errors.ts";
+import { send } from "./link.ts";
+import { rounded } from "./numbers.ts";
+import { flush, show } from "./output.ts";
+import { encodeFinish, type Failure, FailureKind, type Start } from "./wire.ts";
+
+const MAX_MESSAGE_CHARACTERS = 65_536;
+const { setTimeout, clearTimeout, setImmediate } = globalThis;
+
+function resultValue(_: string, value: unknown): unknown {
+  // Half of a surrogate pair, as `slice` can leave, is not text that JSON parsers accept.
+  if (typeof value === "string") return value.toWellFormed();
+  return value instanceof Error ? { name: value.name, message: value.message } : collection(value);
+}
+
+function describe(thrown: unknown, url: string): Failure {
+  const stack = thrown instanceof Error ? String(thrown.stack) : "";
+  const line = Number(stack.split(`${url}:`)[1]?.match(/^\d+/) ?? 0);
+  let kind: number = FailureKind.THROWN;
+  let message = show(thrown);
+  if (/^(?:TypeError: )?SyntaxError: /.test(message) && message.includes("blob:")) {
+    // Only the compiler puts the module's address in a message.
+    kind = FailureKind.SYNTAX;
+    message = message.replace(/^TypeError: /, "").split(/\n| at blob:/)[0];
+  } else if (
+    /^RangeError: (?:Array buffer allocation failed|Invalid string length)/.test(message)
+  ) {
+    kind = FailureKind.MEMORY;
+  } else if (/^TypeError: Cannot (?:mix|convert a) BigInt/.test(message)) {
+    message += ". Integers beyond 2^53 are bigints; Decimal.sum(values) adds any numbers exactly.";
+  } else if (thrown instanceof Error && origins.has(thrown)) {
+    message = thrown.message;
+  }
+  message = message.slice(0, MAX_MESSAGE_CHARACTERS);
+  return { kind, message, line, askId: 0, ...origins.get(thrown as object) };
+}
+
+export class Execution {
+  readonly calls: Calls;
+  /** Rejections that nothing has handled yet. One that remains at the end fails the script. */
+  readonly unhandled = new Map<Promise<unknown>, unknown>();
+  #timers = new Set<number>();
+  #failure?: Failure;
+  #returned?: { value: unknown };
+  #finished = false;
+  #url = "";
+
+  constructor(private start: Start) {
+    this.calls = new Calls(start.token, () => this.#finishSoon());
+  }
+
+  async run(): Promise<void> {
+    try {
+      const script = compile(this.start.code);
+      this.#url = script.url;
+      this.#countTimers();
+      this.#returned = { value: await script.load(install(this.start, this.calls)) };
+      this.#finishSoon();
+    } catch (thrown) {
+      this.fail(thrown);
+    }
+  }
+
+  fail(thrown: unknown): void {
+    this.calls.closed = true;
+    try {
+      this.#failure ??= describe(thrown, this.#url);
+    } catch {
+      this.#failure = describe("The script threw a value that cannot be printed.", this.#url);
+    }
+    this.#finishSoon();
+  }
+
+  #countTimers(): void {
+    Object.assign(globalThis, {
+      setTimeout: (callback: (...rest: unknown[]) => void, delay?: number, ...rest: unknown[]) => {
+        const timer = setTimeout(() => {
+          this.#timers.delete(Number(timer));
+          this.#finishSoon();
+          callback(...rest);
+        }, delay);
+        this.#timers.add(Number(timer));
+        return timer;
+      },
+      clearTimeout: (timer?: number) => {
+        this.#timers.delete(Number(timer));
+        this.#finishSoon();
+        clearTimeout(timer);
+      },
+    });
+  }
+
+  get #settled(): boolean {
+    if (this.#finished || this.calls.pending) return false;
+    if (this.#failure) return true;
+    // A script that returns nothing may have left its work to a `main()` that it never awaited,
+    // so its timers count too, as they would in Node.
+    return !!this.#returned && (this.#returned.value !== undefined || !this.#timers.size);
+  }
+
+  /** Looks again after pending callbacks have run, since they may start more calls. */
+  #finishSoon(): void {
+    if (this.#settled) setImmediate(() => this.#settled && this.#finish());
+  }
+
+  #finish(): void {
+    for (const reason of this.unhandled.values()) this.fail(reason);
+    let frame;
+    try {
+      if (!this.#failure) {
+        const result = JSON.stringify(this.#returned!.value, resultValue) ?? "null";
+        frame = withinLimit(encodeFinish(result, undefined, rounded), "The script's result");
+      }
+    } catch (thrown) {
+      this.fail(thrown);
+    }
+    this.#finished = this.calls.closed = true;
+    flush();
+    send(frame ?? encodeFinish("null", this.#failure, rounded));
+  }
+}

@@ -1,0 +1,125 @@
+"""The operating system's side of one sandbox. Everything here but `Output` blocks."""
+
+import asyncio
+import contextlib
+import os
+import re
+import resource
+import signal
+import subprocess
+from pathlib import Path
+from typing import IO, cast
+
+import psutil
+
+from sluicegate.core import children
+from sluicegate.sandbox.cgroups import Cgroup
+from sluicegate.sandbox.isolation import Launch
+
+# Waits for the word that its limits are set and the reaper knows of it, joins the cgroups named
+# before "--", and becomes the command after it. If the gateway dies first, `read` fails.
+_GATE = """
+read go || exit
+while [ "$1" != -- ]; do echo 0 > "$1" || exit; shift; done
+shift; exec "$@"
+"""
+
+
+class Output:
+    """A pipe from the sandbox. Keeps its first `keep` bytes, and stops reading after `most`."""
+
+    def __init__(self, keep: int, most: int) -> None:
+        self._reading, self.writing = os.pipe()
+        os.set_blocking(self._reading, False)
+        self._loop = asyncio.get_running_loop()
+        self.reset(keep, most)
+        self._loop.add_reader(self._reading, self.read)
+
+    def reset(self, keep: int, most: int) -> None:
+        self._keep, self._most = keep, most
+        self._kept = bytearray()
+        self._seen = 0
+
+    def read(self) -> None:
+        """Take all that the pipe holds now."""
+        with contextlib.suppress(BlockingIOError):
+            chunk = os.read(self._reading, 1 << 20)
+            self._kept += chunk[: self._keep - len(self._kept)]
+            self._seen += len(chunk)
+            if self.flooded:
+                self._loop.remove_reader(self._reading)
+
+    @property
+    def text(self) -> str:
+        return self._kept.decode(errors="ignore")  # the cut may fall inside a character
+
+    @property
+    def cut(self) -> bool:
+        return self._seen > self._keep
+
+    @property
+    def flooded(self) -> bool:
+        return self._seen > self._most
+
+    def close(self) -> None:
+        self._loop.remove_reader(self._reading)
+        os.close(self._reading)
+        os.close(self.writing)
+
+
+class Child:
+    def __init__(self, launch: Launch, cgroup: Cgroup | None, stdout: int, stderr: int) -> None:
+        entrances = cgroup.entrances if cgroup else []
+        # Not asyncio's subprocess: under uvloop that forks the whole gateway on the event loop.
+        self._process = subprocess.Popen(
+            ["/bin/sh", "-c", _GATE, "sandbox", *entrances, "--", *launch.argv],
+            env=launch.environment,
+            cwd="/",
+            stdin=subprocess.PIPE,
+            stdout=stdout,
+            stderr=stderr,
+            start_new_session=True,
+        )
+        self.pid = self._process.pid
+        self._family: list[int] = []
+        children.adopt(self.pid)
+        try:
+            for kind, limit in launch.rlimits.items():
+                hard = resource.getrlimit(kind)[1]
+                limit = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
+                resource.prlimit(self.pid, kind, (limit, limit))
+            # If the machine runs out of memory, a sandbox goes before the gateway does.
+            with contextlib.suppress(OSError):
+                Path(f"/proc/{self.pid}/oom_score_adj").write_text("1000")
+            with cast(IO[bytes], self._process.stdin) as gate:
+                gate.write(b"go\n")
+        except BaseException:
+            self.kill()
+            raise
+
+    @property
+    def exited(self) -> bool:
+        # Without reaping it, so that its ID cannot pass to another process before `kill`.
+        return os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
+
+    def memory_bytes(self) -> int:
+        """Resident memory, less the program's own files. For machines without cgroups."""
+        if not self._family:
+            descendants = psutil.Process(self.pid).children(recursive=True)
+            self._family = [self.pid, *(process.pid for process in descendants)]
+        private = shared = 0
+        for pid in self._family:
+            with contextlib.suppress(OSError):
+                status = Path(f"/proc/{pid}/status").read_text()
+                sizes = {name: int(kb) for name, kb in re.findall(r"(\w+):\s+(\d+) kB", status)}
+                # Inside a gVisor pod there is only the total.
+                private += sizes.get("RssAnon", sizes.get("VmRSS", 0))
+                # gVisor keeps its guest's memory in one file that several processes map.
+                shared = max(shared, sizes.get("RssShmem", 0))
+        return (private + shared) << 10
+
+    def kill(self) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.pid, signal.SIGKILL)
+        children.release(self.pid)
+        self._process.wait()

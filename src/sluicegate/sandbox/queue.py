@@ -1,0 +1,88 @@
+"""Who gets the next sandbox. One busy principal cannot crowd out the others."""
+
+import asyncio
+from collections import Counter, deque
+from typing import Generic, TypeVar
+
+from sluicegate.core.errors import Code, GatewayError
+
+T = TypeVar("T")
+
+
+def busy(reason: str) -> GatewayError:
+    message = f"No sandbox is free: {reason}. The script did not run; try again shortly."
+    return GatewayError(Code.RATE_LIMITED, message, retryable=True)
+
+
+class FairQueue(Generic[T]):
+    def __init__(self, max_running: int, max_waiting: int) -> None:
+        self._max_running = max_running
+        self._max_waiting = max_waiting
+        self._lines: dict[str, deque[asyncio.Future[T]]] = {}  # longest unserved first
+        self._running: Counter[str] = Counter()
+
+    @property
+    def waiting(self) -> int:
+        return sum(map(len, self._lines.values()))
+
+    @property
+    def running(self) -> int:
+        return self._running.total()
+
+    @property
+    def demand(self) -> int:
+        """About how many could run now, if there were sandboxes for them."""
+        ready = sum(len(line) for name, line in self._lines.items() if self._may_run(name))
+        return min(ready, self._max_running - self.running)
+
+    def join(self, principal: str) -> "asyncio.Future[T]":
+        """A place in the queue. When it is full, the principal with the most places loses one."""
+        if self.waiting >= self._max_waiting:
+            refusal = busy(f"{self._max_waiting} scripts are waiting (max_waiting)")
+            greediest = max(self._lines, key=lambda name: len(self._lines[name]))
+            if len(self._lines[greediest]) <= len(self._lines.get(principal, ())) + 1:
+                raise refusal
+            if not (evicted := self._lines[greediest].pop()).done():
+                evicted.set_exception(refusal)
+        place: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._lines.setdefault(principal, deque()).append(place)
+        return place
+
+    def leave(self, principal: str, place: "asyncio.Future[T]") -> None:
+        if place in (line := self._lines.get(principal, deque())):
+            line.remove(place)
+            if not line:
+                del self._lines[principal]
+
+    def serve(self, outcome: T | GatewayError) -> bool:
+        """Settle the next place, if anyone may run. Unless it is an error, `finish` must follow."""
+        while names := [name for name in self._lines if self._may_run(name)]:
+            principal = min(names, key=self._running.__getitem__)
+            line = self._lines.pop(principal)
+            place = line.popleft()
+            if line:
+                self._lines[principal] = line
+            if place.cancelled():
+                continue
+            if isinstance(outcome, GatewayError):
+                place.set_exception(outcome)
+            else:
+                place.set_result(outcome)
+                self._running[principal] += 1
+            return True
+        return False
+
+    def finish(self, principal: str) -> None:
+        self._running -= Counter([principal])
+
+    def refuse_all(self, error: GatewayError) -> None:
+        for line in self._lines.values():
+            for place in line:
+                if not place.done():
+                    place.set_exception(error)
+        self._lines.clear()
+
+    def _may_run(self, principal: str) -> bool:
+        # The last quarter of the room is for principals with nothing running.
+        kept = self._max_running // 4 if self._running[principal] else 0
+        return self.running < self._max_running - kept
