@@ -1,17 +1,25 @@
 """Checks arguments against a schema, and says what is wrong without quoting any value."""
 
+import difflib
 import functools
+import itertools
 from collections.abc import Iterable
+from decimal import Decimal
 
 import jsonschema_rs
 
+from sluicegate.catalog.names import fold
 from sluicegate.catalog.schema import Schema, SchemaError
 from sluicegate.core import exact
 from sluicegate.core.exact import Json
-from sluicegate.core.settings import did_you_mean
 
-_LINEAR = jsonschema_rs.RegexOptions()  # an engine that cannot backtrack
+MOST_NESTING = 64
+MOST_DIGITS = 1000  # exact arithmetic on 1e-999999 takes milliseconds, for nine bytes
+
+_LINEAR = jsonschema_rs.RegexOptions(size_limit=2**19)  # an engine that cannot backtrack
 _MOST_QUOTED = 300
+_MOST_KEYS_COMPARED = 8
+_LIKE_ENOUGH = 0.75
 
 _MUST = {
     "minimum": "must be at least {}",
@@ -31,6 +39,23 @@ _MUST = {
 }
 
 
+def excess(value: Json) -> str | None:
+    """The limit that `value` is past, of those that hold whatever the schema."""
+    layer = [value]
+    for _ in range(MOST_NESTING + 1):
+        below: list[Json] = []
+        for item in layer:
+            if isinstance(item, dict):
+                below += item.values()
+            elif isinstance(item, list):
+                below += item
+            elif isinstance(item, Decimal) and len(str(item)) + abs(item.adjusted()) > MOST_DIGITS:
+                return f"a number is longer than {MOST_DIGITS} digits, written out."
+        if not (layer := below):
+            return None
+    return f"the arguments nest more than {MOST_NESTING} levels."
+
+
 class Checker:
     """A schema, compiled once. Numbers are compared exactly, and `format` is only a hint."""
 
@@ -41,6 +66,7 @@ class Checker:
             for node in schema.nodes()
             for name in (*node.get("properties", ()), *node.get("required", ()))
         }
+        self._arguments = _only_arguments(schema.root)
         self._loosely = not all(_is_linear(p) for node in schema.nodes() for p in _patterns(node))
         self._judge = _compile(schema.document(self._checkable))
 
@@ -51,8 +77,23 @@ class Checker:
         try:
             self._explainer.validate(value)
         except jsonschema_rs.ValidationError as error:
-            return self._explain(error)
+            return self._explain(error, value)
         return "the arguments do not fit the schema."
+
+    def misspelling(self, arguments: dict[str, Json]) -> str | None:
+        """A complaint if an unlisted argument looks like a listed one.
+
+        Most schemas do not forbid it, and then a server ignores it: `compnay` returns every lead.
+        """
+        listed = self._arguments
+        if not listed or arguments.keys() <= listed.keys():
+            return None
+        unlisted = (key for key in arguments if key not in listed)
+        unused = [name for name in listed if name not in arguments]
+        for key in itertools.islice(unlisted, _MOST_KEYS_COMPARED):
+            if name := _meant(key, unused):
+                return f"one argument is not in the schema. Did you mean {name!r}?"
+        return None
 
     def _checkable(self, node: dict[str, Json]) -> Json:
         """Leaves patterns that need backtracking to the upstream, and never refuses more for it."""
@@ -95,31 +136,58 @@ class Checker:
         types = node.get("type", [kind])
         return kind in types or (kind == "number" and "integer" in types)
 
-    def _explain(self, error: jsonschema_rs.ValidationError) -> str:
-        keyword, detail, path = error.kind.name, error.kind.value, error.instance_path
+    def _explain(self, error: jsonschema_rs.ValidationError, value: Json) -> str:
+        keyword, detail = error.kind.name, error.kind.value
+        path, part = self._follow(value, error.instance_path)
         if keyword == "required":
-            return f"{self._place([*path, detail])} is missing."
+            return f"{_place(f'{path}.{detail}')} is missing.{self._hint(part, [detail])}"
         if keyword in ("additionalProperties", "unevaluatedProperties"):
-            hint = did_you_mean(detail[0], self._declared)
-            return f"{self._place(path)} must not have properties beyond those listed.{hint}"
+            hint = self._hint(detail, self._declared.difference(part))
+            return f"{_place(path)} must not have properties beyond those listed.{hint}"
         if keyword == "type":
-            return f"{self._place(path)} must be of type {' or '.join(detail)}."
+            return f"{_place(path)} must be of type {' or '.join(detail)}."
         if keyword in _MUST:
             wanted = exact.text(detail)
             wanted = wanted if len(wanted) <= _MOST_QUOTED else f"{wanted[:_MOST_QUOTED]}..."
-            return f"{self._place(path)} {_MUST[keyword].format(wanted)}."
+            return f"{_place(path)} {_MUST[keyword].format(wanted)}."
         if keyword == "uniqueItems":
-            return f"{self._place(path)} must not repeat an item."
-        return f"{self._place(path)} must have a form that the schema allows."
+            return f"{_place(path)} must not repeat an item."
+        return f"{_place(path)} must have a form that the schema allows."
 
-    def _place(self, path: Iterable[str | int]) -> str:
-        # A key that the schema does not name is the caller's data.
-        steps = (
-            f"[{step}]" if isinstance(step, int) else f".{step if step in self._declared else '*'}"
-            for step in path
-        )
-        place = "".join(steps).removeprefix(".")
-        return f"`{place}`" if place else "the arguments"
+    def _follow(self, value: Json, steps: Iterable[str | int]) -> tuple[str, Json]:
+        """A path that is safe to show, and what is there. An unlisted key is the caller's data."""
+        path = ""
+        for step in steps:
+            if isinstance(value, list):
+                path, value = f"{path}[{step}]", value[int(step)]
+            else:
+                key = str(step)  # the library reports the key "12" as the number 12
+                path, value = f"{path}.{key if key in self._declared else '*'}", value.get(key, {})
+        return path, value
+
+    def _hint(self, keys: Iterable[str], names: Iterable[str]) -> str:
+        unlisted = (key for key in keys if key not in self._declared)
+        near = (_meant(key, names) for key in itertools.islice(unlisted, _MOST_KEYS_COMPARED))
+        return next((f" Did you mean {name!r}?" for name in near if name), "")
+
+
+def _place(path: str) -> str:
+    return f"`{path.removeprefix('.')}`" if path else "the arguments"
+
+
+def _meant(key: str, names: Iterable[str]) -> str | None:
+    folded = {fold(name): name for name in names}
+    near = difflib.get_close_matches(fold(key[:100]), folded, n=1, cutoff=_LIKE_ENOUGH)
+    return folded[near[0]] if near else None
+
+
+def _only_arguments(root: dict[str, Json]) -> dict[str, Json]:
+    """The listed arguments, unless the schema offers others."""
+    others = ("additionalProperties", "unevaluatedProperties", "patternProperties")
+    elsewhere = ("$ref", "allOf", "anyOf", "oneOf", "if", "dependentSchemas")
+    if any(root.get(key, False) is not False for key in (*others, *elsewhere)):
+        return {}
+    return dict.fromkeys((*root.get("properties", ()), *root.get("required", ())))
 
 
 def _also(node: dict[str, Json], tests: list[Json]) -> dict[str, Json]:

@@ -1,7 +1,6 @@
 """One version of one service's tools. What is worked out about a tool is worked out once."""
 
 import functools
-from collections import Counter
 from collections.abc import Iterable
 
 from sluicegate.catalog import modules, names, search
@@ -15,10 +14,11 @@ Mask = tuple[str, ...] | None
 
 
 class Entry:
-    def __init__(self, tool: Tool, identifier: str, function: str) -> None:
+    def __init__(self, tool: Tool, identifier: str, function: str, about: str) -> None:
         self.tool = tool
         self.identifier = identifier  # of its service
         self.function = function
+        self._about = about
         self._signatures: dict[Mask, str] = {}
         self._modules: dict[Mask, str] = {}
 
@@ -30,12 +30,23 @@ class Entry:
             return str(error)
 
     @functools.cached_property
-    def checker(self) -> Checker | str:
-        """Or why the tool's schema cannot be used."""
+    def _checker(self) -> Checker | str:
         try:
             return self._input if isinstance(self._input, str) else Checker(self._input)
         except SchemaError as error:
             return str(error)
+
+    @property
+    def fault(self) -> str | None:
+        """Why no call of this tool can be checked."""
+        if isinstance(self._checker, str):
+            return f"cannot be called until its server is fixed: its schema {self._checker}."
+        return None
+
+    def problem(self, arguments: dict[str, Json]) -> str | None:
+        if isinstance(checker := self._checker, str):
+            return self.fault
+        return checker.misspelling(arguments) or checker.problem(arguments)
 
     @property
     def parameters(self) -> dict[str, Json]:
@@ -43,10 +54,10 @@ class Entry:
         return dict(self.tool.input_schema if isinstance(usable, str) else usable.original)
 
     @functools.cached_property
-    def terms(self) -> Counter[str]:
+    def document(self) -> search.Document:
         properties = self.tool.input_schema.get("properties")
-        details = " ".join(properties) if isinstance(properties, dict) else ""
-        return search.weigh(self.tool.full_name, self.tool.description, details)
+        details = " ".join((self._about, *(properties if isinstance(properties, dict) else ())))
+        return search.document(self.tool.full_name, self.tool.description, details)
 
     def signature(self, mask: Mask) -> str:
         if mask not in self._signatures:
@@ -68,17 +79,20 @@ class Entry:
             return None
         try:
             return masked(normalize(self.tool.output_schema), mask, self.tool.binding)
-        except SchemaError:
+        except (SchemaError, RecursionError):
             return None
 
 
 class Listing:
-    def __init__(self, tools: Iterable[Tool], identifier: str) -> None:
+    def __init__(self, tools: Iterable[Tool], identifier: str, about: str = "") -> None:
+        """`identifier` is the service's, and `about` is how the operator describes it."""
         self.source = tools
+        self.identifier = identifier
+        self.about = about
         by_name = {tool.name: tool for tool in tools}
         functions = names.function_names(by_name)
         self.entries = {
-            name: Entry(tool, identifier, functions[name]) for name, tool in by_name.items()
+            name: Entry(tool, identifier, functions[name], about) for name, tool in by_name.items()
         }
         # Later spellings win, so an upstream's own name always means its own tool.
         self._spellings = (

@@ -1,4 +1,4 @@
-"""The type of a result as its caller gets it: after decoding, and after the field mask.
+"""The type of a result as its caller gets it: after the field mask.
 
 The schema is cut as `interceptors.field_mask` cuts values. Where only the data could tell what
 survives, the part is left undescribed, so that no hidden field is ever named.
@@ -53,12 +53,14 @@ class _Cutter:
         if self._rows is not None:
             return at == self._rows
         if "items" in form:
-            return not at or self._each_form(form["items"], self._unless_row) is not True
-        return self._unless_row(form) is not True
+            rows = self._each_form(form["items"], lambda item: item if self._fits(item) else True)
+            return not at or rows is not True
+        return "properties" in form and self._fits(form)
 
-    def _unless_row(self, form: dict[str, Json]) -> Json:
+    def _fits(self, form: dict[str, Json]) -> bool:
+        """Whether `form` may be a row: an object that may have a field that the mask names."""
         names = {*self._mask, *(field.partition(".")[0] for field in self._mask)}
-        return names.isdisjoint(form.get("properties", ())) or form
+        return _is_open(form) or not names.isdisjoint(form.get("properties", ()))
 
     def _row(self, node: Json, fields: Collection[str], depth: int = 0) -> Json:
         def cut(form: dict[str, Json]) -> Json:
@@ -66,7 +68,7 @@ class _Cutter:
                 return True
             if "items" in form:
                 return {"type": ["array"], "items": self._row(form["items"], fields, depth + 1)}
-            kept = {}
+            kept = {field.partition(".")[0]: True for field in fields if _is_open(form)}
             for name, child in form.get("properties", {}).items():
                 if name in fields:
                     kept[name] = child
@@ -100,6 +102,10 @@ class _Cutter:
 def _object(form: dict[str, Json], properties: dict[str, Json], sure: Collection[str]) -> Json:
     required = [name for name in form.get("required", ()) if name in sure]
     return {"type": ["object"], "properties": properties, "required": required}
+
+
+def _is_open(form: dict[str, Json]) -> bool:
+    return "object" in form.get("type", ()) and "properties" not in form
 
 
 def _is_list(node: Json) -> bool:

@@ -1,7 +1,7 @@
 """The files of the `mcp_services/` tree, and the short signatures that a model reads."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from sluicegate.catalog.reserved import KEYWORDS
@@ -50,21 +50,24 @@ def tool_module(function: Function) -> str:
             f"export type Output = {typed.gives};\n\n",
             *(f"export {declaration}\n\n" for declaration in typed.declarations),
             comment(function.tool.description),
-            f"function {local}(input: Input{' = {}' * typed.optional}): Promise<Output> {{\n",
+            f"function {local}(input{'?' * typed.optional}: Input): Promise<Output> {{\n",
             f"  return $client.call({string(function.tool.full_name)}, input);\n}}\n\n",
             f"export {{ {exported}, {local} as default }};\n",
         )
     )
 
 
-def index_module(service: str, description: str, functions: Iterable[str]) -> str:
-    names = sorted(functions)
-    itself = "" if service in names else f"$service as {service}, "
+def index_module(service: str, description: str, functions: Collection[str]) -> str:
+    # Numbered, since a function's name may be a keyword.
+    names = {f"${number}": name for number, name in enumerate(sorted(functions))}
+    members = "".join(f"  {name}: {local},\n" for local, name in names.items())
+    exports = "".join(f"  {local} as {name},\n" for local, name in names.items())
+    itself = "" if service in functions else f"  $service as {service},\n"
     return "".join(
         (
-            'import * as $service from "./index.ts";\n\n',
-            *(f"export {{ {name} }} from {string(f'./{name}.ts')};\n" for name in names),
-            f"\n{comment(description)}export {{ {itself}$service as default }};\n",
+            *(f"import {local} from {string(f'./{name}.ts')};\n" for local, name in names.items()),
+            f"\n{comment(description)}const $service = {{\n{members}}};\n\n",
+            f"export {{\n{exports}{itself}  $service as default,\n}};\n",
         )
     )
 
@@ -78,7 +81,7 @@ def client_module() -> str:
 
 def globals_module(script_api: str, services: Iterable[str]) -> str:
     return f"{script_api}\n" + "".join(
-        f"declare const {name}: typeof import({string(f'./{name}/index.ts')});\n"
+        f"declare const {name}: typeof import({string(f'./{name}/index.ts')}).default;\n"
         for name in services
     )
 
@@ -91,7 +94,7 @@ def summary(description: str, most: int = 120) -> str:
 
 
 def _typed(function: Function, purpose: Purpose) -> _Typed:
-    taken = set(_TYPES_IN_USE)
+    taken = {*_TYPES_IN_USE, function.name}
     takes, gives, optional, declared = "never", "any", False, {}
     if isinstance(function.takes, Schema):
         types = Types(function.takes, purpose, taken)

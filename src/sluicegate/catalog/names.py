@@ -43,6 +43,11 @@ def type_name(text: str) -> str:
     return _identifier(name[:1].upper() + name[1:], ())
 
 
+def fold(name: str) -> str:
+    """The same for `per_page`, `perPage` and `Per-Page`."""
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
 def _assign(
     names: Collection[str], short: Callable[[str], str], long: Callable[[str], str]
 ) -> dict[str, str]:

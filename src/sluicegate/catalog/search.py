@@ -4,15 +4,15 @@ import functools
 import math
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import snowballstemmer
 
 from sluicegate.catalog.vocabulary import RELATED, STOP_WORDS
 
-MOST_QUERY = 500  # characters that are read, of a query and of a description
-_MOST_DESCRIPTION = 4000
+_MOST_QUERY, _MOST_DESCRIPTION = 500, 4000  # characters that are read
+_MOST_TERMS = 64
 _HAN = "\u3400-\u9fff"
 _WORD = re.compile(rf"[{_HAN}]+|[^\W_{_HAN}]+")
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -20,34 +20,46 @@ _SATURATION, _LENGTH_PENALTY = 1.2, 0.5
 _RELATED_WEIGHT, _CHARACTER_WEIGHT = 0.6, 0.25
 
 
-def weigh(name: str, description: str, details: str = "") -> Counter[str]:
-    """What a search can find something by. Its name counts most."""
-    terms: Counter[str] = Counter()
-    for text, weight in ((name, 6), (description, 2), (details, 1)):
+@dataclass(frozen=True, slots=True)
+class Document:
+    """What a search can find something by."""
+
+    name: frozenset[str]
+    weights: Mapping[str, float]
+    length: float
+
+
+def document(name: str, description: str, details: str = "") -> Document:
+    weights: dict[str, float] = {}
+    for text, weight in ((name, 3), (description, 1), (details, 0.5)):
         for term in _terms(text[:_MOST_DESCRIPTION]):
-            terms[term] += weight
-    return terms
+            weights[term] = weights.get(term, 0) + weight
+    return Document(frozenset(_terms(name)), weights, sum(weights.values()))
 
 
-def rank(query: str, documents: Sequence[Counter[str]]) -> list[int]:
+def rank(query: str, documents: Sequence[Document]) -> list[int]:
     """The positions of the documents that match, best first."""
-    lengths = [terms.total() for terms in documents]
-    usual = sum(lengths) / len(lengths) if any(lengths) else 1
+    usual = sum(each.length for each in documents) / (len(documents) or 1)
     scores: dict[int, float] = {}
-    for word in dict.fromkeys(_terms(query[:MOST_QUERY])):
+    asked: set[str] = set()
+    for word in list(dict.fromkeys(_terms(query[:_MOST_QUERY])))[:_MOST_TERMS]:
         meanings = dict.fromkeys(_related().get(word, ()), _RELATED_WEIGHT) | {word: 1.0}
+        asked.update(meanings)
         counts = {
-            position: max(terms[term] * weight for term, weight in meanings.items()) / 2
-            for position, terms in enumerate(documents)
-            if not terms.keys().isdisjoint(meanings.keys())
+            at: max(each.weights.get(term, 0) * weight for term, weight in meanings.items())
+            for at, each in enumerate(documents)
+            if not each.weights.keys().isdisjoint(meanings.keys())
         }
         rarity = math.log(1 + (len(documents) - len(counts) + 0.5) / (len(counts) + 0.5))
         rarity *= _CHARACTER_WEIGHT if len(word) == 1 else 1
-        for position, count in counts.items():
-            length = 1 - _LENGTH_PENALTY + _LENGTH_PENALTY * lengths[position] / usual
-            score = rarity * count / (count + _SATURATION * length)
-            scores[position] = scores.get(position, 0) + score
-    return sorted(scores, key=lambda position: (-scores[position], position))
+        for at, count in counts.items():
+            length = 1 - _LENGTH_PENALTY + _LENGTH_PENALTY * documents[at].length / usual
+            scores[at] = scores.get(at, 0) + rarity * count / (count + _SATURATION * length)
+    # So that "create a pull request" prefers that very tool to `create_pull_request_review`.
+    for at in scores:
+        name = documents[at].name
+        scores[at] *= 1 + len(name & asked) / (2 * len(name) or 1)
+    return sorted(scores, key=lambda at: (-scores[at], at))
 
 
 def _terms(text: str) -> Iterator[str]:

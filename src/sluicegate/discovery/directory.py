@@ -31,12 +31,10 @@ class Directory:
         policy: PolicyEngine,
         pins: Pins,
     ) -> None:
-        self._settings, self._upstreams, self._policy, self._pins = (
-            services,
-            upstreams,
-            policy,
-            pins,
-        )
+        self._settings = services
+        self._upstreams = upstreams
+        self._policy = policy
+        self._pins = pins
         self._identifiers = service_identifiers(services)
         self._spellings = {identifier: name for name, identifier in self._identifiers.items()}
         self._spellings |= {name: name for name in services}
@@ -130,7 +128,8 @@ class Directory:
             tools = await self._pins.accepted(service, tools)
         listing = self._listings.get(service)
         if listing is None or listing.source is not tools:
-            listing = self._listings[service] = Listing(tools, self._identifiers[service])
+            about = self._settings[service].description
+            listing = self._listings[service] = Listing(tools, self._identifiers[service], about)
         return listing
 
     async def _service_view(
@@ -147,8 +146,7 @@ class Directory:
                 for name, entry in entries.items()
                 if entry.tool.full_name in visible
             }
-            description = self._settings[service].description
-            view = ServiceView(service, self._identifiers[service], description, listing, shown)
+            view = ServiceView(service, listing, shown)
         self._views[key] = revision, view
         if len(self._views) > _MOST_REMEMBERED:
             del self._views[next(iter(self._views))]

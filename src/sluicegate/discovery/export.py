@@ -8,7 +8,7 @@ from sluicegate.core.errors import ConfigError
 
 
 def write_tree(folder: Path, files: Mapping[str, str], *, prune: bool) -> None:
-    """Replace an earlier export, and `prune` what is left of it. Others' files are never touched."""
+    """Replace an earlier export, and `prune` what is left of it. Others' files stay."""
     try:
         found = [path for path in (folder / "mcp_services").rglob("*.ts") if not path.is_dir()]
         ours = {path for path in found if _is_generated(path)}

@@ -1,8 +1,9 @@
 """Finds what a mistyped name was meant to be."""
 
 import difflib
-import re
 from collections.abc import Iterable
+
+from sluicegate.catalog.names import fold
 
 _LIKE_ENOUGH = 0.6
 _ALMOST_AS_LIKE = 0.02
@@ -26,11 +27,7 @@ def nearest(name: str, choices: Iterable[str]) -> list[str]:
 
 def _parts(name: str) -> tuple[str, str]:
     service, dot, tool = name.partition(".")
-    return (_fold(service), _fold(tool)) if dot else ("", _fold(name))
-
-
-def _fold(text: str) -> str:
-    return re.sub(r"[\W_]", "", text).casefold()
+    return (fold(service), fold(tool)) if dot else ("", fold(name))
 
 
 def _pairs(parts: tuple[str, str]) -> set[str]:

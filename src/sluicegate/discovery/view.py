@@ -1,7 +1,6 @@
 """The catalogue as one caller may see it. Nothing here can name a tool that is hidden from them."""
 
 import functools
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from importlib import resources
@@ -73,10 +72,16 @@ class Shown:
 @dataclass(frozen=True)
 class ServiceView:
     name: str
-    identifier: str
-    description: str
     listing: Listing
     shown: Mapping[str, Shown]  # by the upstream's name
+
+    @property
+    def identifier(self) -> str:
+        return self.listing.identifier
+
+    @property
+    def description(self) -> str:
+        return self.listing.about
 
     def find(self, name: str) -> Shown | None:
         entry = self.listing.find(name)
@@ -85,14 +90,6 @@ class ServiceView:
     @functools.cached_property
     def functions(self) -> dict[str, str]:
         return {shown.entry.function: name for name, shown in self.shown.items()}
-
-    @functools.cached_property
-    def terms(self) -> list[Counter[str]]:
-        """What search finds each tool by, with the operator's words for its service."""
-        about = search.weigh("", "", self.description)
-        return [
-            each.entry.terms + about if about else each.entry.terms for each in self.shown.values()
-        ]
 
 
 class View:
@@ -146,10 +143,12 @@ class View:
             raise self.no_such_tool(name, Code.NOT_FOUND)
         tool = shown.entry.tool
         notes = [tool.description]
+        if (mask := shown.visibility.field_mask) is not None:
+            notes.append(f"Rows keep only these fields: {', '.join(mask) or 'none'}.")
         if shown.visibility.direct_only:
             notes.append(_DIRECT_ONLY)
-        if isinstance(problem := shown.entry.checker, str):
-            notes.append(f"Cannot be called: its schema {problem}.")
+        if shown.entry.fault:
+            notes.append(f"This tool {shown.entry.fault}")
         description = "\n".join(filter(None, notes))
         return Definition(tool.full_name, description, shown.entry.parameters, shown.signature)
 
@@ -157,8 +156,8 @@ class View:
         """Best first. `extra` is ranked among the tools."""
         others = list(extra)
         tools = [shown.entry.tool for shown in self._shown()]
-        documents = [terms for service in self.services.values() for terms in service.terms]
-        documents += [search.weigh(hit.name, hit.description) for hit in others]
+        documents = [shown.entry.document for shown in self._shown()]
+        documents += [search.document(hit.name, hit.description) for hit in others]
         return [
             Hit(tools[at].full_name, tools[at].description)
             if at < len(tools)
