@@ -1,0 +1,77 @@
+"""Masks what goes back to the caller: the result, its notices, or the error in their place."""
+
+import logging
+from dataclasses import dataclass, replace
+
+from sluicegate.core.errors import GatewayError, internal_error
+from sluicegate.core.exact import Json
+from sluicegate.core.model import Call, Decision, Notice, Result, Trail
+from sluicegate.masking.masker import Masker
+from sluicegate.masking.vault import Vault
+from sluicegate.policy.engine import PolicyEngine
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class MaskPii:
+    masker: Masker
+    vault: Vault
+    policy: PolicyEngine
+
+    async def __call__(self, result: Result, call: Call, decision: Decision) -> Result:
+        masked = await self.masker.mask(
+            result.value,
+            call.principal.id,
+            decision.pii,
+            joinable=True,
+            reveals=call.reveals,
+            attachments=decision.allow_binary,
+        )
+        if masked.originals and self.policy.reveals_anything:
+            await self.vault.keep(call.principal.id, masked.originals)
+        default = decision.pii.get("*")
+        call.execution.pii_allowed.update(
+            entity for entity in masked.counts if decision.pii.get(entity, default) == "allow"
+        )
+        result = replace(result, value=masked.value, pii=masked.counts, subjects=masked.subjects)
+        if not (result.notices or result.fields_removed):
+            return result
+
+        # These quote the result's keys, and a key may be someone's address.
+        words = [[notice.message for notice in result.notices], result.fields_removed]
+        messages, removed = await self._mask_words(words, call.principal.id, call, decision)
+        kinds = (notice.kind for notice in result.notices)
+        notices = tuple(map(Notice, kinds, messages))
+        return replace(result, notices=notices, fields_removed=tuple(removed))
+
+    async def error(self, trail: Trail, error: GatewayError) -> GatewayError:
+        """Never raises. What cannot be masked is left out, and the code and `executed` stay."""
+        try:
+            message, details = await self._mask_words(
+                [error.message, error.details],
+                trail.request.execution.principal.id,
+                trail.call,
+                trail.decision,
+            )
+        except Exception as cause:
+            if not isinstance(cause, GatewayError):
+                internal_error(cause, log)
+            ran = " The call has run." if error.executed == "yes" else ""
+            message, details = f"The message is withheld: it could not be masked.{ran}", {}
+        return error.replace(message=message, details=details)
+
+    async def _mask_words(
+        self, words: Json, principal_id: str, call: Call | None, decision: Decision | None
+    ) -> Json:
+        """Messages end up in logs, so a policy can make their masking stricter but not looser."""
+        asked = decision.pii if decision else {}
+        treatments = {
+            entity: "redact" if treatment in ("redact", "block") else "placeholder"
+            for entity, treatment in asked.items()
+            if treatment != "allow"
+        }
+        masked = await self.masker.mask(
+            words, principal_id, treatments, joinable=False, reveals=call.reveals if call else ()
+        )
+        return masked.value

@@ -1,0 +1,137 @@
+"""Placeholders on their way out: revealed where policy says, and refused everywhere else."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from sluicegate.core import exact
+from sluicegate.core.errors import Code, GatewayError
+from sluicegate.core.exact import Json
+from sluicegate.core.model import Call, Decision, Reveal
+from sluicegate.masking import placeholder
+from sluicegate.masking.masker import Masker
+from sluicegate.masking.paths import Path, covers, map_texts
+from sluicegate.masking.settings import MaskingSettings
+from sluicegate.masking.vault import Vault
+from sluicegate.policy.engine import PolicyEngine
+from sluicegate.store import counters
+from sluicegate.store.state import State
+
+
+@dataclass(frozen=True, slots=True)
+class Placeholders:
+    settings: MaskingSettings
+    masker: Masker
+    vault: Vault
+    policy: PolicyEngine
+    state: State
+
+    async def restore(self, call: Call) -> Call:
+        """Put real values in, before the schema and the rules judge the arguments."""
+        masked = _masked_texts(call.arguments)
+        if not masked:
+            return call
+        grants = await self.policy.grants(call)
+        if not grants.allow:
+            raise GatewayError(Code.POLICY_DENIED, grants.reason)
+        wanted = {
+            name
+            for path, text in masked
+            if covers(grants.reveal, path)
+            for name in placeholder.names_in(text)
+        }
+        values = await self.vault.look_up(call.principal.id, wanted) if wanted else {}
+        reveals: dict[Reveal, None] = {}
+
+        def reveal(path: Path, text: str) -> Json:
+            def value_of(name: str, entity: str) -> str:
+                if name not in values:
+                    raise _refusal(
+                        f"The placeholder in {_name(path)} has expired, or is not one that this "
+                        "principal read from a tool. Read the value again."
+                    )
+                reveals[Reveal(".".join(path), entity, name, values[name])] = None
+                return values[name]
+
+            if not covers(grants.reveal, path):
+                return text
+            revealed = placeholder.substitute(text, value_of)
+            if revealed != text and revealed.isdecimal() and _takes_integer(call, path):
+                return int(revealed)
+            return revealed
+
+        arguments = map_texts(call.arguments, reveal)
+        restored = replace(call, arguments=arguments, reveals=tuple(reveals))
+        self.enforce(restored, grants)
+        return restored
+
+    def enforce(self, call: Call, decision: Decision) -> None:
+        """Also called with the real decision: a revealed value may have changed the resource."""
+        for reveal in call.reveals:
+            if not covers(decision.reveal, (reveal.argument,)):
+                raise _refusal(f"The policy does not reveal {_name((reveal.argument,))} here.")
+        for path, _ in _masked_texts(call.arguments):
+            if not covers(decision.pass_placeholders, path):
+                raise _refusal(
+                    f"A placeholder in {_name(path)} would take the place of "
+                    "real data. Leave that field out. An operator can name the argument in a "
+                    "policy's `reveal`, to send the real value, or `pass_placeholders`."
+                )
+
+    async def charge_guesses(self, call: Call) -> Mapping[str, int]:
+        """Count raw PII in the arguments: through a tool that echoes, each is a guess at a placeholder."""
+        found = await self.masker.mask(
+            call.arguments, call.principal.id, {"*": "allow"}, joinable=False
+        )
+        if not found.entities:
+            return {}
+        revealed = {self.masker.subject(reveal.entity, reveal.value) for reveal in call.reveals}
+        sent = Counter(entity for s, entity in found.entities.items() if s not in revealed)
+        limit = self.settings.guesses_per_hour
+        if sent and not await counters.take(
+            self.state.database,
+            f"guesses:{call.principal.id}",
+            sent.total(),
+            limit=limit,
+            seconds=3600,
+        ):
+            raise GatewayError(
+                Code.RATE_LIMITED,
+                f"A principal may send {limit} raw personal values an hour "
+                f"(masking.guesses_per_hour), and the {sent.total()} in this call would pass that. "
+                "Send placeholders where a policy reveals them, or wait.",
+                details={"pii_sent": dict(sent)},
+            )
+        return dict(sent)
+
+
+def _masked_texts(arguments: Json) -> list[tuple[Path, str]]:
+    found: list[tuple[Path, str]] = []
+
+    def note(path: Path, text: str) -> str:
+        if placeholder.is_in(text):
+            found.append((path, text))
+        return text
+
+    if placeholder.may_be_in(exact.dumps(arguments)):
+        map_texts(arguments, note)
+    return found
+
+
+def _takes_integer(call: Call, path: Path) -> bool:
+    """A number that was masked became text. It is a number again if the tool takes nothing else."""
+    schema: Json = call.tool.input_schema
+    for step in path:
+        properties = schema.get("properties") if isinstance(schema, Mapping) else None
+        schema = properties.get(step) if isinstance(properties, Mapping) else None
+        while isinstance(schema, Mapping) and "items" in schema:
+            schema = schema["items"]
+    return isinstance(schema, Mapping) and schema.get("type") in ("integer", "number")
+
+
+def _name(path: Path) -> str:
+    return f"the argument {'.'.join(path)[:200]!r}" if path else "an argument's name"
+
+
+def _refusal(message: str) -> GatewayError:
+    return GatewayError(Code.POLICY_DENIED, message)

@@ -1,0 +1,97 @@
+"""Everything that is to be hidden in a set of texts: by rule, by field name, or by a table's."""
+
+from collections.abc import Sequence
+
+from sluicegate.masking import spelling
+from sluicegate.masking.fields import Field, Fields
+from sluicegate.masking.finder import BY_FIELD, Finder, Finding, remaining
+from sluicegate.masking.placeholder import MARK
+from sluicegate.masking.tables import named_cells
+
+# Start, end, rank and entity, as in a finding, and the value in its plain spelling.
+Span = tuple[int, int, int, str, str]
+
+
+class Detector:
+    def __init__(self, finder: Finder, fields: Fields, deadline: float) -> None:
+        self._finder, self._fields, self._deadline = finder, fields, deadline
+
+    def spans(self, texts: Sequence[str], field: Field) -> dict[str, list[Span]]:
+        """By text, for those that have any. They may overlap: see `settle`."""
+        whole = "\x01".join(texts)
+        if spelling.is_plain(whole):
+            found = self._in_plain(texts, field, "\n" in whole)
+            return {
+                (text := texts[index]): [(*f, text[f[0] : f[1]]) for f in findings]
+                for index, findings in found.items()
+            }
+
+        readings = []
+        for text in texts:
+            remaining(self._deadline)
+            readings += [(text, spelt) for spelt in spelling.spellings(text)]
+        found = self._in_plain([spelt.text for _, spelt in readings], field, True)
+        result: dict[str, list[Span]] = {}
+        for index, findings in sorted(found.items()):
+            text, spelt = readings[index]
+            spans = [(*spelt.original(*f[:2]), *f[2:], spelt.text[f[0] : f[1]]) for f in findings]
+            result[text] = _beside(result[text], spans, len(text)) if text in result else spans
+        return result
+
+    def _in_plain(
+        self, texts: Sequence[str], field: Field, lines: bool
+    ) -> dict[int, list[Finding]]:
+        found = self._finder.find(texts, field, self._deadline)
+        if not (field.rules or lines):
+            return found
+        for index, text in enumerate(texts):
+            cells = [(0, len(text), field)] if field.rules else []
+            if lines and "\n" in text:
+                cells += named_cells(text, self._fields)
+            for start, end, named in cells:
+                if finding := self._by_field(text, start, end, named, found.get(index)):
+                    found.setdefault(index, []).append(finding)
+        return found
+
+    def _by_field(
+        self, text: str, start: int, end: int, field: Field, known: list[Finding] | None
+    ) -> Finding | None:
+        if known and known[0][:2] == (start, end) and known[0][3] == field.entity:
+            return (start, end, BY_FIELD, known[0][3]) if known[0][2] > BY_FIELD else None
+        cell = text[start:end]
+        value = cell.strip()
+        start += cell.index(value)
+        if value.endswith(".0") and value[:-2].isdecimal():
+            value = value[:-2]
+        for rule in field.rules:
+            seconds = remaining(self._deadline)
+            if rule.value.compiled.fullmatch(value, concurrent=False, timeout=seconds):
+                return start, start + len(value), BY_FIELD, rule.entity
+        return None
+
+
+def settle(text: str, spans: list[Span]) -> list[Span]:
+    """In order and without overlaps, yet covering all that any span covered but placeholders."""
+    if len(spans) == 1 and "[" not in text:
+        return spans
+    marks = [(*mark.span(), -1, "", "") for mark in MARK.finditer(text)] if "[" in text else []
+    settled, covered = [], 0
+    for span in sorted(spans + marks, key=lambda span: (span[0], -span[1], span[2])):
+        start, end, rank, entity, _ = span
+        if end <= covered:
+            continue
+        if start < covered:
+            rest = text[covered:end]
+            span = (covered, end, rank, entity if any(map(str.isalnum, rest)) else "", rest)
+        if span[3]:
+            settled.append(span)
+        covered = end
+    return settled
+
+
+def _beside(likelier: list[Span], others: list[Span], length: int) -> list[Span]:
+    """Of another reading, only what the likelier one left alone."""
+    taken = bytearray(length)
+    for start, end, *_ in likelier:
+        taken[start:end] = b"\x01" * (end - start)
+    return likelier + [span for span in others if taken.find(1, span[0], span[1]) < 0]

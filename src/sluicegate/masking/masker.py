@@ -1,0 +1,137 @@
+"""Masks any JSON value, or refuses: no error and no timeout lets a value through."""
+
+import asyncio
+import contextlib
+import logging
+import time
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
+
+from sluicegate.core.errors import Code, GatewayError, internal_error
+from sluicegate.core.exact import Json
+from sluicegate.core.model import Execution, Reveal
+from sluicegate.masking import ner, phones
+from sluicegate.masking.checks import alphanumeric
+from sluicegate.masking.detector import Detector
+from sluicegate.masking.document import Document, is_small
+from sluicegate.masking.fields import Fields
+from sluicegate.masking.finder import Finder
+from sluicegate.masking.packs import load_packs
+from sluicegate.masking.placeholder import placeholder_maker, subject_maker
+from sluicegate.masking.settings import MaskingSettings
+from sluicegate.masking.spelling import spellings
+from sluicegate.masking.treatment import Masked, Treatment
+from sluicegate.store.keys import Keys
+
+log = logging.getLogger(__name__)
+
+_SMALL = 4096  # characters that are masked on the event loop
+_SECONDS_ON_THE_LOOP = 0.02
+_THREADS = 4
+
+
+class Masker:
+    def __init__(self, settings: MaskingSettings, keys: Keys) -> None:
+        self._settings = settings
+        packs = load_packs(settings.rule_packs)
+        self.entities = packs.names
+        self._finder = Finder(packs)
+        self._fields = lru_cache(lambda asked: Fields(packs, packs.names - ner.ENTITIES | asked))
+        self._ner = ner.Ner(settings)
+        identities: dict[str, Callable[[str], str]] = {
+            "alphanumeric": alphanumeric,
+            "caseless": _caseless,
+            "exact": str,
+            "phone": partial(phones.identity, regions=settings.phone_regions),
+        }
+        self._identity = {name: identities[how] for name, how in packs.compare.items()}
+        key = keys.versions("pseudonym")[min(keys.versions("pseudonym"))]
+        self._subject = subject_maker(key)
+        self._placeholders = lru_cache(4096)(partial(placeholder_maker, key))
+        self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="masking")
+        self._ner_thread = ThreadPoolExecutor(1, thread_name_prefix="ner")
+
+    async def start(self) -> None:
+        await asyncio.to_thread(self._finder.compile)
+
+    async def close(self) -> None:
+        for threads in (self._threads, self._ner_thread):
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    async def mask(
+        self,
+        value: Json,
+        principal_id: str,
+        treatments: Mapping[str, str],
+        *,
+        joinable: bool,
+        reveals: Sequence[Reveal] = (),
+        attachments: bool = False,
+    ) -> Masked:
+        """Only what came from an upstream is `joinable`.
+
+        Text that the caller wrote (output, an echoed argument) gets placeholders under another key.
+        Otherwise it could try guesses against a placeholder, with no call and no budget.
+        """
+        if unknown := treatments.keys() - self.entities - {"*"}:
+            raise GatewayError(
+                Code.POLICY_UNAVAILABLE, f"The policy names an unknown entity, {min(unknown)!r}."
+            )
+        asked = frozenset(e for e in ner.ENTITIES if treatments.get(e, "allow") != "allow")
+        placeholder = self._placeholders("data" if joinable else "text", principal_id)
+
+        def work(seconds: float) -> Masked:
+            deadline = time.monotonic() + seconds
+            fields = self._fields(asked)
+            return Treatment(treatments, self.subject, placeholder, reveals).apply(
+                Document(value, fields, attachments=attachments),
+                Detector(self._finder, fields, deadline).spans,
+                partial(self._ner.spans, entities=asked, deadline=deadline) if asked else None,
+            )
+
+        seconds = self._settings.timeout_seconds
+        try:
+            if not asked and is_small(value, _SMALL - 16 * len(reveals)):
+                with contextlib.suppress(TimeoutError):
+                    return work(min(seconds, _SECONDS_ON_THE_LOOP))
+            threads = self._ner_thread if asked else self._threads
+            return await asyncio.get_running_loop().run_in_executor(threads, work, seconds)
+        except GatewayError:
+            raise
+        except TimeoutError:
+            cause = f"it took over {seconds:g} s (masking.timeout_seconds). Ask for less"
+        except Exception as error:
+            internal_error(error, log)
+            cause = f"the masker failed ({type(error).__name__})"
+        raise GatewayError(Code.UNFILTERABLE_RESULT, f"The data could not be masked: {cause}.")
+
+    async def scrub(self, value: Json, principal_id: str) -> Json:
+        """With the default rules, for the audit log and for messages."""
+        return (await self.mask(value, principal_id, {}, joinable=False)).value
+
+    async def scrub_output(self, value: Json, execution: Execution) -> Masked:
+        """What a script gives back. Entities that a policy released to it stay as they are."""
+        allowed = dict.fromkeys(execution.pii_allowed, "allow")
+        return await self.mask(value, execution.principal.id, allowed, joinable=False)
+
+    def subject(self, entity: str, value: str) -> bytes:
+        """The keyed hash under which the audit log indexes a value, however it is spelt."""
+        return self._subject(entity, self._identity.get(entity, str)(value))
+
+    def subjects_of(self, text: str) -> frozenset[bytes]:
+        """For a value that a reviewer types: its hash as each entity that it could be."""
+        plain = spellings(text.strip())[-1].text
+        is_number = sum(map(str.isalpha, plain)) <= len("extension") and "@" not in plain
+        return frozenset(
+            self.subject(entity, plain)
+            for entity in self.entities
+            if entity != "PHONE" or is_number
+        )
+
+
+def _caseless(value: str) -> str:
+    if not value.isascii():
+        value = unicodedata.normalize("NFKC", value)
+    return "".join(value.casefold().split())

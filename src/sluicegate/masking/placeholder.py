@@ -1,0 +1,78 @@
+"""What stands in for a value. Format 1 is `[EMAIL_v1_` + 16 signs + `]`; docs/masking.md has it."""
+
+import re
+from collections.abc import Callable
+from hashlib import blake2b
+
+from sluicegate.store.keys import derive
+
+_SIGNS = bytes(b"abcdefghijklmnopqrstuvwxyz234567"[byte % 32] for byte in range(256))
+
+# A placeholder or a redaction, as it was given out.
+MARK = re.compile(r"\[[A-Z][A-Z0-9_]{0,31}_(?:v1_[a-z2-7]{16}|REDACTED)\]")
+# The same after a script has had it: in other letter case, or without its brackets.
+_PLACEHOLDER = re.compile(r"\[([a-z][a-z0-9_]{0,31})_v1_([a-z2-7]{16})\]", re.I | re.ASCII)
+_TRACE = re.compile(r"\w_(?:v1_[a-z2-7]{16}(?![a-z0-9])|redacted(?:\]|%5d))", re.I | re.ASCII)
+# Only as a whole value: within a sentence, "****1111" is what a bank writes anyway.
+_PARTIAL = re.compile(r"\*{4}(?:[A-Za-z0-9]{4}|@[\w.-]+)?")
+
+
+def subject_maker(key: bytes) -> Callable[[str, str], bytes]:
+    """A keyed hash of an entity and a value's identity. It is the same for every principal."""
+    keyed = blake2b(key=derive(key, b"subject 1"), digest_size=16)
+
+    def subject(entity: str, identity: str) -> bytes:
+        digest = keyed.copy()
+        digest.update(f"{entity}:{identity}".encode(errors="surrogatepass"))
+        return digest.digest()
+
+    return subject
+
+
+def placeholder_maker(key: bytes, purpose: str, principal_id: str) -> Callable[[str, bytes], str]:
+    """80 bits of a keyed hash of the subject, under a key of this principal and purpose."""
+    label = f"placeholder 1 {purpose} {principal_id}".encode()
+    keyed = blake2b(key=derive(key, label), digest_size=16)
+
+    def placeholder(entity: str, subject: bytes) -> str:
+        digest = keyed.copy()
+        digest.update(subject)
+        return f"[{entity}_v1_{digest.digest().translate(_SIGNS).decode()}]"
+
+    return placeholder
+
+
+def redaction(entity: str) -> str:
+    return f"[{entity}_REDACTED]"
+
+
+def partial(entity: str, value: str) -> str:
+    """An email's domain, or the last four signs if at least as many stay hidden."""
+    if entity == "EMAIL" and "@" in value:
+        return f"****@{value.rpartition('@')[2]}"
+    signs = re.sub(r"[^A-Za-z0-9]", "", value)
+    return f"****{signs[-4:]}" if len(signs) >= (20 if entity == "SECRET" else 8) else "****"
+
+
+def may_be_in(json_text: bytes) -> bool:
+    """A quick look at a whole value, true wherever `is_in` is true of a string inside it."""
+    lowered = json_text.lower()
+    return b"_v1_" in lowered or b"_redacted" in lowered or b"****" in lowered
+
+
+def is_in(text: str) -> bool:
+    """Whether the text holds anything that stands in for a value."""
+    return bool(_TRACE.search(text) or _PARTIAL.fullmatch(text.strip()))
+
+
+def names_in(text: str) -> list[str]:
+    return [_as_given(match) for match in _PLACEHOLDER.finditer(text)]
+
+
+def substitute(text: str, value_of: Callable[[str, str], str]) -> str:
+    """Each placeholder becomes `value_of(placeholder, entity)`."""
+    return _PLACEHOLDER.sub(lambda match: value_of(_as_given(match), match[1].upper()), text)
+
+
+def _as_given(match: re.Match[str]) -> str:
+    return f"[{match[1].upper()}_v1_{match[2].lower()}]"

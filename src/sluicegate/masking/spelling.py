@@ -1,0 +1,86 @@
+"""Plain spellings of a text, so that rules need only know ASCII digits, dashes and spaces."""
+
+import html
+import re
+import unicodedata
+from bisect import bisect_right
+from dataclasses import dataclass
+
+_INVISIBLE = "\x00\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufe0f\ufeff"
+_ODD = (
+    f"[{_INVISIBLE}\u00a0\u0660-\u0669\u06f0-\u06f9\u0966-\u096f\u09e6-\u09ef\u0e50-\u0e59"
+    "\u2000-\u200a\u2010-\u2015\u2019\u202f\u2212\u3000\ufe63\uff01-\uff5e\U0001d7ce-\U0001d7ff]"
+)
+_ESCAPE = (
+    r"""\\+(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[nrt"'/])|%(?:[2-7][0-9A-Fa-f]|0[9AaDd])"""
+    r"|&(?:#\d{2,5}|#x[0-9a-fA-F]{2,4}|nbsp|commat|quot|amp|lt|gt|[nm]dash);"
+)
+_odd = re.compile(_ODD)
+_escape = re.compile(rf"(?<!\\)(?:{_ESCAPE})")
+_odd_or_escape = re.compile(rf"{_ODD}|{_escape.pattern}")
+_invisible = re.compile(f"[{_INVISIBLE}]")
+
+
+@dataclass(frozen=True, slots=True)
+class Spelling:
+    text: str
+    # Where this text and the original stop running in step, as places in each.
+    here: list[int]
+    there: list[int]
+
+    def original(self, start: int, end: int) -> tuple[int, int]:
+        return self._place(start), self._place(end)
+
+    def _place(self, at: int) -> int:
+        index = bisect_right(self.here, at) - 1
+        return self.there[index] + at - self.here[index]
+
+
+def is_plain(text: str) -> bool:
+    """Whether `spellings` would change nothing."""
+    if "\x00" in text if text.isascii() else _odd.search(text):
+        return False
+    return not (("\\" in text or "%" in text or "&" in text) and _escape.search(text))
+
+
+def spellings(text: str) -> list[Spelling]:
+    """The likelier first. What looks like an escape may not be one, so that reading is kept too."""
+    literal = _respell(text, _odd)
+    return [_respell(text, _odd_or_escape), literal] if _escape.search(text) else [literal]
+
+
+def _respell(text: str, unusual: re.Pattern[str]) -> Spelling:
+    here, there = [0], [0]
+
+    def respell(match: re.Match[str]) -> str:
+        plain = _plain(_unescape(match[0]))
+        if len(plain) != len(match[0]):
+            here.append(here[-1] + match.start() - there[-1] + len(plain))
+            there.append(match.end())
+        return plain
+
+    return Spelling(unusual.sub(respell, text), here, there)
+
+
+def _unescape(written: str) -> str:
+    if written[0] == "&":
+        return html.unescape(written)[:1] or " "
+    if written[0] == "%":
+        return chr(int(written[1:], 16))
+    if written[0] != "\\":
+        return written
+    code = written.lstrip("\\")
+    return chr(int(code[1:], 16)) if code[1:] else {"n": "\n", "r": "\r", "t": "\t"}.get(code, code)
+
+
+def _plain(sign: str) -> str:
+    if not _odd.match(sign):
+        return sign
+    if _invisible.match(sign):
+        return ""
+    if sign.isdecimal():
+        return str(int(sign))
+    if sign == "\u2019":
+        return "'"
+    is_dash = sign == "\u2212" or unicodedata.category(sign) == "Pd"
+    return "-" if is_dash else unicodedata.normalize("NFKC", sign)
