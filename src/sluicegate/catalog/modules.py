@@ -75,7 +75,7 @@ def index_module(service: str, description: str, functions: Collection[str]) -> 
 def client_module() -> str:
     return (
         '/// <reference path="./globals.d.ts" />\n\n'
-        "const client = mcpClient;\n\nexport { client as mcpClient };\n"
+        "const client = mcpClient;\n\nexport { client as mcpClient, client as default };\n"
     )
 
 

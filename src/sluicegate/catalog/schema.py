@@ -90,7 +90,7 @@ def map_children(node: Mapping[str, Json], change: Callable[[Json], Json]) -> di
 
 
 def normalize(source: Mapping[str, Json]) -> Schema:
-    if _nests_deeper(source, 3 * MOST_DEPTH):
+    if nests_deeper(source, 3 * MOST_DEPTH):
         raise SchemaError("is nested too deeply")
     reader = _Reader(source)
     root = reader.read(source, 0)
@@ -103,7 +103,7 @@ def normalize(source: Mapping[str, Json]) -> Schema:
     return schema
 
 
-def _nests_deeper(value: Json, levels: int) -> bool:
+def nests_deeper(value: Json, levels: int) -> bool:
     layer = [value]
     for _ in range(levels):
         layer = [

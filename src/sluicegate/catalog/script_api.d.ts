@@ -3,12 +3,14 @@
 /** An exact decimal. A result holds one wherever a `number` would have been rounded. */
 declare class Decimal {
   constructor(value: string | number | bigint | Decimal);
-  static sum(values: Iterable<number | bigint | Decimal>): Decimal;
+  readonly digits: string;
+  static sum(values: Iterable<string | number | bigint | Decimal>): Decimal;
   plus(other: string | number | bigint | Decimal): Decimal;
   minus(other: string | number | bigint | Decimal): Decimal;
   times(other: string | number | bigint | Decimal): Decimal;
   compare(other: string | number | bigint | Decimal): number;
   toFixed(digits?: number): string;
+  toLocaleString(locales?: Intl.LocalesArgument, options?: Intl.NumberFormatOptions): string;
   toString(): string;
 }
 
