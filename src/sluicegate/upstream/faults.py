@@ -7,7 +7,7 @@ or text from the upstream, so it is safe to log.
 from sluicegate.core.errors import Code, Executed, GatewayError
 
 
-class Fault(GatewayError):  # noqa: N818
+class Fault(GatewayError):
     def __init__(
         self, what: str, executed: Executed, status: int = 502, code: Code = Code.NETWORK_ERROR
     ) -> None:
