@@ -27,4 +27,4 @@ def write_tree(folder: Path, files: Mapping[str, str], *, prune: bool) -> None:
 
 
 def _is_generated(path: Path) -> bool:
-    return not path.is_symlink() and path.read_bytes().startswith(HEADER.strip().encode())
+    return not path.is_symlink() and HEADER.strip().encode() in path.read_bytes()[:100]

@@ -1,0 +1,52 @@
+import pytest
+
+from tests.support.catalog import record, run_deno
+
+
+@pytest.fixture
+def crm(site, upstream):
+    schema = record(["id"], id={"type": "integer"})
+    upstream.tool("get_lead", schema=schema, description="Reads a \x1b[2Jlead. By its ID.")
+    upstream.tool("wipe_leads")
+    site.service("crm", upstream)
+    site.policy(
+        {"resource": "crm", "allowed_actions": ["get_*"]},
+        {"resource": "crm", "allowed_actions": ["wipe_*"], "roles": ["manager"]},
+    )
+    return site
+
+
+def test_list_shows_what_a_principal_sees(crm):
+    assert crm.json("tools", "list", "--as", "mia", "--role", "manager") == [
+        {"name": "crm.get_lead", "function": "crm.getLead", "summary": "Reads a \x1b[2Jlead."},
+        {"name": "crm.wipe_leads", "function": "crm.wipeLeads", "summary": ""},
+    ]
+
+
+def test_search_prints_a_table_that_cannot_steer_the_terminal(crm):
+    printed = crm.cli("tools", "search", "read", "leads").stdout
+    assert "crm.get_lead" in printed
+    assert "wipe" not in printed
+    assert "\x1b" not in printed
+
+
+def test_describe_suggests_a_name(crm):
+    done = crm.cli("tools", "describe", "crm.get_led")
+    assert done.returncode == 1
+    assert "Did you mean 'crm.get_lead'?\ncrm.getLead(input: { id: number })" in done.stderr
+
+
+def test_an_exported_tree_types_a_script(crm):
+    assert crm.cli("tools", "export", "scripts").returncode == 0
+    crm.write(
+        "scripts/mine.ts",
+        """
+        import { getLead } from "./mcp_services/crm/index.ts";
+        await getLead({ id: 1 });
+        // @ts-expect-error hidden from this principal
+        await crm.wipeLeads();
+        await crm.getLead({ id: 1 });
+        """,
+    )
+    done = run_deno(crm.folder, "check", "--no-config", "scripts/mine.ts")
+    assert done.returncode == 0, done.stderr
