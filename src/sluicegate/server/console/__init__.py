@@ -7,13 +7,14 @@ from starlette.routing import BaseRoute
 from sluicegate.core.model import Principal
 from sluicegate.core.scopes import APPROVE, AUDIT_READ
 from sluicegate.gateway import Gateway
-from sluicegate.server.console import sign_in
+from sluicegate.server.console import integrity, log, overview, policy, sign_in
 from sluicegate.server.console.frame import Console
 
 
 def routes(gateway: Gateway) -> list[BaseRoute]:
     console = Console(gateway)
-    return [route for pages in (sign_in,) for route in pages.routes(console)]
+    parts = (sign_in, overview, log, integrity, policy)
+    return [route for part in parts for route in part.routes(console)]
 
 
 async def sign_in_link(gateway: Gateway, principal: Principal) -> str:

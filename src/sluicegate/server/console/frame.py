@@ -1,5 +1,6 @@
 """What every page passes through: the session, its scope, the CSRF check and the headers."""
 
+import asyncio
 import base64
 import functools
 import hashlib
@@ -7,13 +8,15 @@ import hmac
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import jinja2
+import sqlalchemy as sa
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
+from sluicegate.audit.queries import Filter, read_event
 from sluicegate.auth.grants import require_scope
 from sluicegate.auth.sessions import Sessions
 from sluicegate.core.errors import Code, GatewayError
@@ -21,8 +24,10 @@ from sluicegate.core.model import Principal
 from sluicegate.core.settings import read_text
 from sluicegate.gateway import Gateway
 from sluicegate.server.access import CONSOLE
-from sluicegate.server.console.formats import FILTERS
+from sluicegate.server.console import formats
 from sluicegate.server.forms import read_form
+
+T = TypeVar("T")
 
 SESSION_COOKIE = "sluicegate_session"
 
@@ -49,6 +54,21 @@ class Console:
             for name, provider in gateway.authority.providers.items()
             if provider.settings.console_client_id
         }
+        # Reviewers share the database's threads with calls, and must never take them all.
+        self._readers = asyncio.Semaphore(3)
+
+    async def read(
+        self,
+        visit: Visit,
+        what: str,
+        work: Callable[[sa.Connection], T],
+        where: Filter | None = None,
+        execution_id: str | None = None,
+    ) -> T:
+        """Query the log, once it is on record who does."""
+        await self.gateway.audit.append(read_event(visit.principal, what, where, execution_id))
+        async with self._readers:
+            return await self.gateway.state.database.read(work)
 
     def page(
         self,
@@ -94,7 +114,7 @@ class Console:
     def render(self, name: str, visit: Visit | None, status: int = 200, **values: Any) -> Response:
         template = _environment().get_template(f"{name}.html")
         page = template.render(visit=visit, style=_style(), **values)
-        return HTMLResponse(page.encode(errors="replace"), status)
+        return HTMLResponse(page, status)
 
     def cookie(self, request: Request, name: str) -> str:
         return request.cookies.get(self._prefixed(name), "")
@@ -120,6 +140,10 @@ def redirect(path: str) -> Response:
     return RedirectResponse(path, 303)
 
 
+def attachment(filename: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{filename}"'}
+
+
 def digest(purpose: str, secret: str) -> str:
     """Shows knowledge of a cookie's secret, without giving it away."""
     return hmac.new(secret.encode(), purpose.encode(), "sha256").hexdigest()
@@ -138,8 +162,9 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         trim_blocks=True,
         lstrip_blocks=True,
+        finalize=formats.visible,
     )
-    environment.filters.update(FILTERS)
+    environment.filters.update(formats.FILTERS)
     return environment
 
 

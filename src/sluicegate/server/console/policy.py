@@ -1,0 +1,85 @@
+"""The approvals queue, and the policies in force with `explain`."""
+
+from collections.abc import Mapping
+
+from starlette.responses import Response
+from starlette.routing import Route
+
+from sluicegate.audit.queries import read_event
+from sluicegate.core import exact
+from sluicegate.core.errors import Code, GatewayError
+from sluicegate.core.model import Principal
+from sluicegate.core.scopes import ALL_TOOLS, APPROVE, AUDIT_READ, EXECUTE
+from sluicegate.policy.explain import Explanation
+from sluicegate.server.access import CONSOLE
+from sluicegate.server.console.frame import Console, Visit, redirect
+
+_MOST_SHOWN = 100
+
+
+def routes(console: Console) -> list[Route]:
+    gateway = console.gateway
+
+    async def queue(visit: Visit) -> Response:
+        # An approver sees real values where the agent saw placeholders, so the look is recorded.
+        await gateway.audit.append(read_event(visit.principal, "approvals"))
+        decided = visit.fields.get("decided")
+        pending = await gateway.approvals.pending()
+        return console.render(
+            "approvals",
+            visit,
+            pending=pending[:_MOST_SHOWN],
+            more=len(pending[_MOST_SHOWN:]),
+            decided=await gateway.approvals.get(decided) if decided else None,
+        )
+
+    async def decide(visit: Visit) -> Response:
+        answer = visit.fields.get("answer")
+        if answer not in ("approve", "reject"):
+            raise GatewayError(Code.VALIDATION_FAILED, "The answer is approve or reject.")
+        wanted = visit.request.path_params["id"]
+        approval = await gateway.approvals.decide(wanted, visit.principal, answer == "approve")
+        return redirect(f"{CONSOLE}/approvals?decided={approval.id}")
+
+    async def policies(visit: Visit) -> Response:
+        explanation = problem = None
+        if visit.request.method == "POST":
+            try:
+                explanation = await explain(visit.fields)
+            except GatewayError as error:
+                problem = error
+        return console.render(
+            "policies",
+            visit,
+            problem.status if problem else 200,
+            policy=gateway.policy,
+            explanation=explanation,
+            problem=problem,
+        )
+
+    async def explain(form: Mapping[str, str]) -> Explanation:
+        try:
+            arguments = exact.loads(form.get("arguments", "").strip() or "{}")
+        except ValueError as error:
+            raise GatewayError(Code.VALIDATION_FAILED, f"Arguments: {error}.") from None
+        if not isinstance(arguments, dict):
+            raise GatewayError(Code.VALIDATION_FAILED, "The arguments are a JSON object.")
+        name, roles = form.get("principal", "").strip(), _listed(form.get("roles", ""))
+        principal = Principal(name, roles, (EXECUTE, ALL_TOOLS))
+        tool = await gateway.directory.find(principal, form.get("tool", "").strip())
+        labels = _listed(form.get("labels", ""))
+        direct = form.get("kind") == "direct"
+        return await gateway.policy.explain(
+            principal, tool, arguments, labels, "direct" if direct else "script"
+        )
+
+    return [
+        console.page("/approvals", queue, APPROVE),
+        console.page("/approvals/{id}", decide, APPROVE, post=True),
+        console.page("/policies", policies, AUDIT_READ),
+        console.page("/policies", policies, AUDIT_READ, post=True),
+    ]
+
+
+def _listed(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(","))))
