@@ -4,6 +4,7 @@
 type Ask = (operation: string, payload: unknown) => Promise<unknown>;
 type Data = string | Uint8Array;
 type Options = string | null | { encoding?: string | null; flag?: string };
+type Stats = ReturnType<typeof stats>;
 
 interface Entry {
   name: string;
@@ -63,21 +64,30 @@ export function createFs(ask: Ask) {
     await request(flag === "a" ? "appendFile" : "writeFile", path, content(data, options));
   }
 
+  function readFile(path: string, options?: string | { encoding?: string }): Promise<string>;
+  function readFile(path: string, options: null | { encoding: null }): Promise<Uint8Array>;
+  async function readFile(path: string, options?: Options): Promise<Data> {
+    const encoding = encodingOf(options);
+    const read = await request("readFile", path, { base64: encoding !== "utf8" }) as string;
+    return encoding === null ? Uint8Array.fromBase64(read) : read;
+  }
+
+  type Listing = { withFileTypes?: boolean; recursive?: boolean };
+  function readdir(path: string, options: Listing & { withFileTypes: true }): Promise<Stats[]>;
+  function readdir(path: string, options?: Listing): Promise<string[]>;
+  async function readdir(path: string, options?: Listing): Promise<(Stats | string)[]> {
+    const entries = await request("readdir", path, { recursive: !!options?.recursive }) as Entry[];
+    return entries.map((entry) => options?.withFileTypes ? stats(entry) : entry.relative);
+  }
+
   const functions = {
-    async readFile(path: string, options?: Options): Promise<Data> {
-      const encoding = encodingOf(options);
-      const read = await request("readFile", path, { base64: encoding !== "utf8" }) as string;
-      return encoding === null ? Uint8Array.fromBase64(read) : read;
-    },
+    readFile,
     writeFile: (path: string, data: Data, options?: Options) => write("w", path, data, options),
     appendFile: (path: string, data: Data, options?: Options) => write("a", path, data, options),
-    async readdir(path: string, options?: { withFileTypes?: boolean; recursive?: boolean }) {
-      const entries = await request("readdir", path, { recursive: !!options?.recursive });
-      return (entries as Entry[]).map((e) => options?.withFileTypes ? stats(e) : e.relative);
-    },
+    readdir,
     stat: async (path: string) => stats(await request("stat", path) as Entry),
     access: async (path: string) => void await request("stat", path),
-    mkdir: async (path: string) => void await request("mkdir", path),
+    mkdir: async (path: string, _?: { recursive?: boolean }) => void await request("mkdir", path),
     rename: async (path: string, to: string) => void await request("rename", path, { to }),
     truncate: async (path: string, size = 0) => void await request("truncate", path, { size }),
     unlink: async (path: string) => void await request("rm", path),

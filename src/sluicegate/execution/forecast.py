@@ -72,13 +72,7 @@ class Forecaster:
             return (await self._policy.explain(self._principal, tool, arguments, labels)).decision
 
         shown = await self._directory.shown(self._principal, tool)
-        checker = self._directory.entry(tool).checker
-        if (
-            shown
-            and whole
-            and not isinstance(checker, str)
-            and (problem := checker.problem(arguments))
-        ):
+        if shown and whole and (problem := shown.entry.problem(arguments)):
             return "refused", problem
         if not whole and not _names_its_resource(tool, arguments):
             if shown is None or shown.visibility.direct_only:
@@ -121,7 +115,7 @@ def _arguments(source: str | None) -> tuple[Json, bool]:
         return {}, False
     if (node := bare(parts(parse(f"({source})").statements[0])[0])).type != "object":
         return {}, False
-    known = {}
+    known: dict[str, Json] = {}
     for part in parts(node):
         try:
             known.update([_pair(part, _MAX_DEPTH)])

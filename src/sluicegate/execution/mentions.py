@@ -143,11 +143,12 @@ def _through_client(place: Place) -> Iterator[Mention]:
     if found and found[0] in _CLIENT_STATE:
         return
     call = called(found[1]) if found and found[0] == "call" else None
-    name, *rest = (parts(call.child_by_field_name("arguments")) if call else None) or [None]
+    given = iter(parts(call.child_by_field_name("arguments")) if call else ())
+    name, arguments = next(given, None), next(given, None)
     whole = literal(name)
     service, dot, tool = (whole or _prefix(name)).partition(".")
     if whole is not None:
-        yield Mention(service, tool, at, True, _source(rest[0] if rest else None))
+        yield Mention(service, tool, at, True, _source(arguments))
     else:
         yield Mention(service if dot else None, None, at, True)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from sluicegate.catalog.arguments import Checker
+from sluicegate.catalog.arguments import Checker, excess
 from sluicegate.catalog.schema import SchemaError, normalize
 from sluicegate.core import exact
 from sluicegate.core.errors import Code, GatewayError
@@ -82,7 +82,7 @@ def check_args(about: About, args: Json) -> Json:
     if about.parameters is None:
         return args
     args = {} if args is None else args
-    if problem := _checker(exact.dumps(about.parameters)).problem(args):
+    if problem := excess(args) or _checker(exact.dumps(about.parameters)).problem(args):
         raise invalid(f"{about.name}: {problem}\nargs: {exact.text(about.parameters)}")
     return args
 

@@ -11,8 +11,6 @@ from deno import find_deno_bin
 
 from sluicegate.core import children, exact
 from sluicegate.core.errors import Code, GatewayError
-from sluicegate.core.settings import read_text
-from sluicegate.core.shipped import shipped
 from sluicegate.discovery.view import View
 from sluicegate.execution.forms import edited
 from sluicegate.execution.imports import CLIENT, FS, SERVICES, UTILS, canonical
@@ -43,7 +41,6 @@ _UNPARSED = re.compile(r"^error: (?:SyntaxError: )?(.*)\n(?:.*\n)*?.*/script\.ts
 async def type_errors(code: str, program: Program, view: View) -> list[tuple[int, str]]:
     """Each with the author's line."""
     files = view.files() | {
-        f"{UTILS}/index.ts": read_text(shipped("sandbox/utils/index.ts")),
         "fs_module.ts": _FS,
         "common.d.ts": _COMMON_JS,
         _UNKNOWN: "",
