@@ -78,8 +78,7 @@ async def _run(config: "Config", scripts: list[str], console: bool, as_json: boo
     async with open_gateway(config, serving=False) as gateway:
         agent, reports = common.operator("agent"), []
         if not as_json:
-            isolation = gateway.sandboxes.isolation
-            print(f"A bank of three MCP servers. Each script gets a fresh sandbox ({isolation}).")
+            print("A bank with three MCP servers, and an agent that sends four scripts.")
         for script in scripts:
             reports.append(report := await gateway.execute(agent, script))
             if not as_json:
@@ -92,7 +91,8 @@ async def _run(config: "Config", scripts: list[str], console: bool, as_json: boo
         if as_json:
             common.print_json({"reports": [each.to_json() for each in reports], "calls": calls})
         else:
-            print("\nThe audit log, as the SQL view audit_calls shows it")
+            isolation = gateway.sandboxes.isolation
+            print(f"\nEach ran in a fresh {isolation} sandbox. The SQL view audit_calls has:")
             common.print_table(_CALL_COLUMNS, ([*map(_cell, call.values())] for call in calls))
         if [call["outcome"] for call in calls] != ["ok", "ok", "ok", "denied"]:
             raise typer.Exit(1)

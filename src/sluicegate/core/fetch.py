@@ -11,6 +11,10 @@ import platformdirs
 from sluicegate.core.errors import ConfigError
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("SLUICEGATE_CACHE") or platformdirs.user_cache_dir("sluicegate"))
+
+
 @dataclass(frozen=True, slots=True)
 class Package:
     subdir: str  # "linux-64", "noarch", ...
@@ -20,8 +24,7 @@ class Package:
     @property
     def folder(self) -> Path:
         """Where it is, or will be, unpacked."""
-        cache = os.environ.get("SLUICEGATE_CACHE") or platformdirs.user_cache_dir("sluicegate")
-        return Path(cache, f"{self.filename.removesuffix('.conda')}-{self.sha256[:12]}")
+        return cache_folder() / f"{self.filename.removesuffix('.conda')}-{self.sha256[:12]}"
 
 
 async def fetch(package: Package) -> Path:

@@ -16,7 +16,7 @@ _TEXT = {"type": "string"}
 _OBJECT = {"type": "object"}
 
 
-def _tool(name: str, description: str, required: list[str], **properties: Json) -> Json:
+def _tool(name: str, description: str, required: list[str], /, **properties: Json) -> Json:
     schema = {"type": "object", "properties": properties, "required": required}
     return {"name": name, "description": description, "inputSchema": schema}
 

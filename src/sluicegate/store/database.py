@@ -22,7 +22,7 @@ _THREADS = 8
 _WAIT_SECONDS = 10
 
 
-def unavailable(error: sa.exc.SQLAlchemyError) -> GatewayError:
+def unavailable(error: Exception) -> GatewayError:
     """Name the driver's error class only: its message may quote the data."""
     cause = getattr(error, "orig", None) or error
     name = getattr(cause, "sqlite_errorname", type(cause).__name__)
