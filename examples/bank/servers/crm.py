@@ -1,5 +1,6 @@
 """The bank's CRM. Like most MCP servers, it gives everything to whoever asks."""
 
+import json
 from typing import Literal
 
 import data
@@ -9,19 +10,20 @@ server = MCPServer("crm", log_level="WARNING")
 LEADS = {lead["id"]: lead for lead in data.leads()}
 
 
-@server.tool()
-def query(object: Literal["leads"], company: str = "") -> list[data.Row]:  # noqa: A002
+@server.tool(structured_output=False)
+def query(object: Literal["leads"], company: str = "") -> str:  # noqa: A002
     """List records, optionally those whose company contains some text."""
-    return [lead for lead in LEADS.values() if company.lower() in lead["company"].lower()]
+    found = [lead for lead in LEADS.values() if company.lower() in lead["company"].lower()]
+    return json.dumps(found)
 
 
-@server.tool()
+@server.tool(structured_output=False)
 def get(object: Literal["leads"], id: int) -> data.Row:  # noqa: A002
     """Read one record."""
     return LEADS[id]
 
 
-@server.tool()
+@server.tool(structured_output=False)
 def update(object: Literal["leads"], id: int, fields: data.Row) -> data.Row:  # noqa: A002
     """Change fields of one record."""
     LEADS[id].update(fields)

@@ -7,13 +7,13 @@ server = MCPServer("documents", log_level="WARNING")
 DOCUMENTS = data.documents()
 
 
-@server.tool()
+@server.tool(structured_output=False)
 def list_documents() -> list[str]:
     """List the IDs of all documents."""
     return list(DOCUMENTS)
 
 
-@server.tool()
+@server.tool(structured_output=False)
 def get_document(id: str) -> str:  # noqa: A002
     """Read a document as text."""
     return DOCUMENTS[id]

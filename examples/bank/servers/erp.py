@@ -9,7 +9,7 @@ server = MCPServer("erp", log_level="WARNING")
 ORDERS = data.orders()
 
 
-@server.tool()
+@server.tool(structured_output=False)
 def get_recent_orders(days: int = 30) -> str:
     """List the orders of the last days as JSON: id, date, customer_email, region, amount."""
     return json.dumps([order for order in ORDERS if order["days_ago"] < days])

@@ -47,7 +47,7 @@ class Chain:
                 with self.share(request.execution):
                     result = await self._travel(trail, passed)
             except (Exception, asyncio.CancelledError) as cause:
-                error = await self.record.shield(self._fail(trail, cause))
+                error = await asyncio.shield(self._fail(trail, cause))
                 if isinstance(cause, asyncio.CancelledError):
                     raise
                 raise error from None
