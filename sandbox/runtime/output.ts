@@ -50,7 +50,14 @@ function print(...values: unknown[]): void {
 }
 
 export function captureConsole(): void {
-  // The other methods, such as `table`, print through `log`.
+  // The other methods, such as `table`, write to the pipe by themselves.
+  for (const [name, method] of Object.entries(console)) {
+    if (typeof method !== "function") continue;
+    Reflect.set(console, name, (...values: unknown[]) => {
+      flush();
+      method(...values);
+    });
+  }
   console.log =
     console.info =
     console.debug =

@@ -9,6 +9,15 @@ from sluicegate.v1 import sandbox_pb2 as pb
 
 MAX_FRAME_BYTES = 32 << 20  # from a sandbox; sandbox/runtime/link.ts has the same
 
+# For both ends of a runner's stream. The pings find a peer that vanished without closing.
+RUNNER_OPTIONS = (
+    ("grpc.max_receive_message_length", 256 << 20),
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.keepalive_timeout_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 10_000),
+    ("grpc.http2.max_pings_without_data", 0),
+)
+
 
 def start_frame(job: Job) -> pb.Start:
     return pb.Start(

@@ -11,23 +11,17 @@ from sluicegate.core.errors import Code, ConfigError, GatewayError
 from sluicegate.sandbox import cgroups
 from sluicegate.sandbox.isolation import Gvisor, Isolation, Process, UnavailableError
 from sluicegate.sandbox.job import Ending, Host, Job
-from sluicegate.sandbox.queue import FairQueue, busy
+from sluicegate.sandbox.queue import WAIT_SECONDS, FairQueue, busy, unavailable
 from sluicegate.sandbox.sandbox import Sandbox, in_thread
 from sluicegate.sandbox.scratch import Scratch, clear_abandoned
 from sluicegate.sandbox.settings import SandboxSettings
 
 log = logging.getLogger(__name__)
 
-WAIT_SECONDS = 60
 # Starting and destroying sandboxes costs far more than a short script does. Both hold back this
 # long, so that the script and its reply go first.
 _COURTESY_SECONDS = 0.02
 _UPKEEP_SECONDS = 1
-
-
-def _unavailable(reason: str) -> GatewayError:
-    message = f"The script did not run: {reason}."
-    return GatewayError(Code.SANDBOX_UNAVAILABLE, message, retryable=True)
 
 
 class Pool:
@@ -40,6 +34,7 @@ class Pool:
         self._idle: deque[Sandbox] = deque()
         self._starting: dict[Sandbox, asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
+        self._progress = asyncio.Event()  # one of those tasks has ended
         self._opening = asyncio.Lock()
         self._scratch: Scratch | None = None
         self._isolation: Isolation | None = None
@@ -72,7 +67,7 @@ class Pool:
     async def close(self) -> None:
         """Scripts that are running finish first."""
         self._closed = True
-        self._queue.refuse_all(_unavailable("the gateway is stopping"))
+        self._queue.refuse_all(unavailable("Sluicegate is stopping"))
         async with self._opening:
             if self._upkeep:
                 self._upkeep.cancel()
@@ -81,7 +76,8 @@ class Pool:
             while self._idle:
                 self._background(self._idle.pop().destroy())
             while self._tasks or self._queue.running:
-                await asyncio.sleep(0.01)
+                self._progress.clear()
+                await self._progress.wait()
             if scratch := self._scratch:
                 self._scratch = None
                 await in_thread(scratch.close)
@@ -97,9 +93,9 @@ class Pool:
             try:
                 await self._open()
             except ConfigError as error:
-                raise GatewayError(Code.SANDBOX_UNAVAILABLE, str(error)) from None
+                raise GatewayError(Code.SANDBOX_UNAVAILABLE, str(error)) from error.__cause__
         if self._closed:
-            raise _unavailable("the gateway is stopping")
+            raise unavailable("Sluicegate is stopping")
         place = self._queue.join(principal)
         try:
             self._dispatch()
@@ -134,7 +130,7 @@ class Pool:
                 raise ConfigError(
                     f"sandbox.isolation: {wanted!r} does not work here: {error}. "
                     "`sluicegate doctor` says what this machine can do."
-                ) from None
+                ) from error
 
     async def _try(self, name: str) -> None:
         try:
@@ -223,7 +219,7 @@ class Pool:
         self._failing = error is not None
         if error:
             log.error("A sandbox failed to start: %s", error)
-            self._queue.serve(_unavailable("its sandbox failed to start"))
+            self._queue.serve(unavailable("its sandbox failed to start"))
         if error or self._closed:
             self._background(sandbox.destroy())
         else:
@@ -239,4 +235,5 @@ class Pool:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(lambda _: self._progress.set())
         return task

@@ -8,6 +8,13 @@ from sluicegate.core.errors import Code, GatewayError
 
 T = TypeVar("T")
 
+WAIT_SECONDS = 60
+
+
+def unavailable(reason: str) -> GatewayError:
+    message = f"The script did not run: {reason}."
+    return GatewayError(Code.SANDBOX_UNAVAILABLE, message, retryable=True)
+
 
 def busy(reason: str) -> GatewayError:
     message = f"No sandbox is free: {reason}. The script did not run; try again shortly."
