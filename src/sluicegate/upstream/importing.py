@@ -241,7 +241,7 @@ class _Server:
         variable = _variable(wanted)
         if self.values.get(variable, value) != value:
             same = (name for name in self.variables if self.values.get(name) == value)
-            own = _variable(f"{self._name}_{wanted.removeprefix(self._name)}")
+            own = _variable(f"{self._name}_{wanted.removeprefix(self._name + '_')}")
             variable = next(same, None) or _unused(own, self.values)
         self.values[variable] = value
         self.variables.setdefault(variable, place)
