@@ -1,7 +1,7 @@
 """`sluicegate keys`."""
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -33,7 +33,7 @@ def rotate(
     """Add new keys to sign and encrypt with. The old ones stay, to verify and decrypt."""
     from sluicegate.core.events import Event
 
-    purposes = [cast("Purpose", purpose.value) for purpose in dict.fromkeys(which or Rotated)]
+    purposes: list[Purpose] = [purpose.value for purpose in dict.fromkeys(which or Rotated)]
     by = common.operator()
 
     async def work() -> dict["Purpose", int]:
@@ -43,8 +43,11 @@ def rotate(
                 _require_file(state.keys, purpose)
             for purpose in purposes:
                 versions[purpose] = version = state.keys.rotate(purpose)
-                fields = {"key": purpose, "version": version}
-                fields["authenticated_by"] = by.authenticated_by
+                fields = {
+                    "key": purpose,
+                    "version": version,
+                    "authenticated_by": by.authenticated_by,
+                }
                 await record(Event("key.rotated", by.id, fields=fields))
         return versions
 

@@ -13,6 +13,7 @@ from starlette.routing import BaseRoute, Route
 from sluicegate.auth import grants
 from sluicegate.auth.authority import Authority
 from sluicegate.auth.failures import RefusedError
+from sluicegate.auth.tokens import peek
 from sluicegate.core.errors import Code, GatewayError
 from sluicegate.core.exact import Json
 from sluicegate.core.model import Principal
@@ -123,7 +124,9 @@ class _Server:
         await self._caller(request, form)
         if (holder := await self._holder(form)) is None:
             return {"active": False}
-        claims = self._authority.signer.claims(holder, self._authority.audiences[0])
+        _, stated = peek(form["token"])  # verified just above
+        claims = self._authority.signer.claims(holder, stated["aud"])
+        claims |= {name: stated[name] for name in ("iss", "iat") if name in stated}
         return {"active": True, "token_type": "Bearer", **claims}
 
     async def revoke(self, request: Request, form: Form) -> Json:
