@@ -45,9 +45,7 @@ def events_as_json_lines(
 ) -> Iterator[bytes]:
     """Events in order, each as its leaf with `id` put first. `after` resumes a feed with no gap."""
     query = sa.select(events.c.id, *tables.leaf_columns(connection)).select_from(events)
-    query = query.where(events.c.time >= since) if since else query
-    query = query.where(events.c.time < until) if until else query
-    query = query.order_by(events.c.id).limit(_STEP)
+    query = query.where(*tables.between(events, since, until)).order_by(events.c.id).limit(_STEP)
     while rows := connection.execute(query.where(events.c.id > after)).all():
         for after, *columns in rows:
             yield b'{"id":%d,%s\n' % (after, msgspec.convert(columns, Leaf).encode()[1:])

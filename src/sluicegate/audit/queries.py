@@ -196,23 +196,20 @@ def _conditions(
 
     def having_event(match: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
         key = (e.execution_id, e.call_id) if of_calls else (e.execution_id,)
-        recent = [e.time >= where.since] if where.since else []
+        recent = tables.between(events, where.since, None)
         matches = sa.select(e.id).where(match, *recent).limit(_RARE).subquery()
-        if connection.scalar(sa.select(sa.func.count()).select_from(matches)) < _RARE:
+        count = sa.select(sa.func.count()).select_from(matches)
+        if connection.execute(count).scalar_one() < _RARE:
             own = (execution_id, table.c.id) if of_calls else (execution_id,)
             return sa.tuple_(*own).in_(sa.select(*key).where(match, *recent))
         same = [e.execution_id == execution_id, *([e.call_id == table.c.id] if of_calls else [])]
         return sa.exists().where(*same, match)
 
-    conditions = []
+    conditions = tables.between(table, where.since, where.until)
     if where.execution_id is not None:
         conditions.append(execution_id == _plain(where.execution_id.strip().lower()))
     if where.principal is not None:
         conditions.append(table.c.principal == _plain(where.principal))
-    if where.since:
-        conditions.append(table.c.time >= where.since)
-    if where.until:
-        conditions.append(table.c.time < where.until)
     if where.resource is not None:
         conditions.append(having_event(_resource_is(_plain(where.resource))))
     if where.subjects is not None:
@@ -237,10 +234,9 @@ def like_pattern(pattern: str) -> str:
 
 def _resource_is(pattern: str) -> sa.ColumnElement[bool]:
     folded = sa.func.lower(events.c.resource)
+    match = folded == sa.func.lower(pattern)
     if "*" in pattern:
         match = folded.like(sa.func.lower(like_pattern(pattern)), escape="!")
-    else:
-        match = folded == sa.func.lower(pattern)
     return sa.and_(events.c.resource.is_not(None), match)
 
 

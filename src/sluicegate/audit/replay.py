@@ -7,7 +7,7 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from sluicegate.audit.entry import open_payload
-from sluicegate.audit.tables import events, payloads
+from sluicegate.audit.tables import between, events, payloads
 from sluicegate.core import exact
 from sluicegate.core.errors import ConfigError
 from sluicegate.core.exact import Json
@@ -29,6 +29,13 @@ class RecordedCall:
     decision: Decision | None = field(repr=False)
 
 
+def count_calls(state: State, since: datetime | None = None, until: datetime | None = None) -> int:
+    """At least as many as `recorded_calls` gives."""
+    query = sa.select(sa.func.count()).select_from(events).where(*_calls(since, until))
+    with state.database.engine.connect() as connection:
+        return connection.execute(query).scalar_one()
+
+
 def recorded_calls(
     state: State, since: datetime | None = None, until: datetime | None = None
 ) -> Iterator[RecordedCall]:
@@ -41,14 +48,10 @@ def recorded_calls(
             payloads.c.payload,
         )
         .outerjoin(payloads, payloads.c.event_id == e.id)
-        .where(e.kind.in_(("call.started", "call.refused")))
+        .where(*_calls(since, until))
         .order_by(e.id)
         .limit(_STEP)
     )
-    if since:
-        query = query.where(e.time >= since)
-    if until:
-        query = query.where(e.time < until)
     last = 0
     while True:
         with state.database.engine.connect() as connection:
@@ -75,9 +78,13 @@ def recorded_calls(
             )
 
 
+def _calls(since: datetime | None, until: datetime | None) -> list[sa.ColumnElement[bool]]:
+    return [events.c.kind.in_(("call.started", "call.refused")), *between(events, since, until)]
+
+
 def _decision(replay: Json, fields: Json, resource: str | None) -> Decision:
     stored = replay["decision"]
-    values = {name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()}
+    values: Json = {name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()}
     values["budgets"] = tuple(Budget(**budget) for budget in stored["budgets"])
     return Decision(
         **values,

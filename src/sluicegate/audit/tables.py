@@ -6,6 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from sluicegate.audit.entry import COLUMNS, stamp
+from sluicegate.store.database import metadata
 
 
 class Time(sa.TypeDecorator[datetime]):
@@ -27,7 +28,7 @@ class Time(sa.TypeDecorator[datetime]):
 
 
 def _table(name: str, *columns: str) -> sa.TableClause:
-    types = {"time": Time(), **dict.fromkeys(("event_id", "block"), sa.BigInteger())}
+    types: dict[str, sa.types.TypeEngine[Any]] = {"time": Time(), "event_id": sa.BigInteger()}
     if name == "audit_events":
         types["id"] = sa.BigInteger()
     return sa.table(name, *(sa.column(column, types.get(column)) for column in columns))
@@ -36,7 +37,14 @@ def _table(name: str, *columns: str) -> sa.TableClause:
 events = _table("audit_events", "id", *COLUMNS, "leaf_hash")
 payloads = _table("audit_payloads", "event_id", "payload")
 subjects = _table("audit_subjects", "event_id", "subjects")
-tree = _table("audit_tree", "block", "leaves", "nodes", "checkpoint")
+tree = sa.Table(
+    "audit_tree",
+    metadata,
+    sa.Column("block", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("leaves", sa.LargeBinary, nullable=False),
+    sa.Column("nodes", sa.LargeBinary, nullable=False),
+    sa.Column("checkpoint", sa.Text, nullable=False),
+)
 
 executions = _table(
     "audit_executions",
@@ -62,6 +70,13 @@ def leaf_columns(connection: sa.Connection) -> list[sa.ColumnElement[Any]]:
         || CASE WHEN time < '0001-01-02' THEN ' BC' ELSE '' END"""
     special = {"time": time, "fields": "CAST(fields AS text)"}
     return [sa.literal_column(special.get(name, name)).label(name) for name in COLUMNS]
+
+
+def between(
+    table: sa.TableClause, since: datetime | None, until: datetime | None
+) -> list[sa.ColumnElement[bool]]:
+    time = table.c.time
+    return ([time >= since] if since else []) + ([time < until] if until else [])
 
 
 def newest_event(connection: sa.Connection) -> int:

@@ -115,7 +115,10 @@ class _Events:
     def __init__(self, connection: sa.Connection) -> None:
         self._connection = connection
         self._purged = retention.purged_through(connection)
-        span = (sa.bindparam("first"), sa.bindparam("last"))
+        span = (
+            sa.bindparam("first", type_=sa.BigInteger),
+            sa.bindparam("last", type_=sa.BigInteger),
+        )
 
         def beside(table: sa.TableClause) -> sa.ColumnElement[bool]:
             return sa.and_(table.c.event_id == events.c.id, table.c.event_id.between(*span))

@@ -118,7 +118,9 @@ class Record:
         self, execution: Execution, code: str, args: Json, skill: str | None
     ) -> None:
         principal = execution.principal
-        script, args, skill = await scrub_or_withhold(self._masker, [code, args, skill], principal)
+        (script, args, skill), subjects = await scrub_or_withhold(
+            self._masker, [code, args, skill], principal
+        )
         fields = {
             "origin": execution.kind,
             "script_sha256": hashlib.sha256(code.encode(errors="replace")).hexdigest(),
@@ -127,7 +129,15 @@ class Record:
         }
         payload = {"script": script, "args": args}
         await self._log.append(
-            Event("execution.started", principal.id, execution.id, None, _known(fields), payload)
+            Event(
+                "execution.started",
+                principal.id,
+                execution.id,
+                None,
+                _known(fields),
+                payload,
+                subjects,
+            )
         )
 
     async def _end_execution(
@@ -149,7 +159,9 @@ class Record:
             "details": dict(details) if details else None,
         }
         if error := report.error:
-            [message] = await scrub_or_withhold(self._masker, [error.message], execution.principal)
+            [message], _ = await scrub_or_withhold(
+                self._masker, [error.message], execution.principal
+            )
             fields |= {
                 "outcome": "denied" if error.code in _DENIALS else "failed",
                 "error": error.code.value,
@@ -184,7 +196,7 @@ class Record:
     async def _names(self, names: tuple[str, ...], principal: Principal) -> list[str] | None:
         if not names:
             return None
-        masked = await scrub_or_withhold(self._masker, list(names[:_MAX_NAMES]), principal)
+        masked, _ = await scrub_or_withhold(self._masker, list(names[:_MAX_NAMES]), principal)
         more = [f"({len(names) - _MAX_NAMES} more)"] if len(names) > _MAX_NAMES else []
         return [name[:_MAX_TEXT] for name in masked] + more
 

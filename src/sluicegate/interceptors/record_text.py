@@ -16,13 +16,18 @@ _SLOT = re.compile(r"\{([^{}]+)\}")
 _MAX_MESSAGE = 5000
 
 
-async def scrub_or_withhold(masker: Masker, values: list[Json], principal: Principal) -> list[Json]:
-    """What cannot be masked is left out, so that the event itself is never lost."""
+async def scrub_or_withhold(
+    masker: Masker, values: list[Json], principal: Principal
+) -> tuple[list[Json], frozenset[bytes]]:
+    """The masked values, and whom they named.
+
+    What cannot be masked is left out, so that the event itself is never lost.
+    """
     try:
-        masked: list[Json] = await masker.scrub(values, principal.id)
+        masked = await masker.mask(values, principal.id, {}, joinable=False)
     except GatewayError:
-        return [value and WITHHELD for value in values]
-    return masked
+        return [value and WITHHELD for value in values], frozenset()
+    return masked.value, masked.subjects
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,23 +50,24 @@ class CallText:
             resource if "{" in template else None,
             message,
         ]
-        arguments, name, filled, message = await scrub_or_withhold(
+        (arguments, name, filled, message), subjects = await scrub_or_withhold(
             masker, untrusted, request.execution.principal
         )
-        hidden = dict(_differences(request.arguments, arguments))
-        subjects = {subject for raw in hidden for subject in masker.subjects_of(raw)}
-        for reveal in call.reveals if call else ():
-            hidden[reveal.value] = reveal.placeholder
-            subjects.add(masker.subject(reveal.entity, reveal.value))
-        if call and resource and filled:
+        reveals = call.reveals if call else ()
+        subjects |= {masker.subject(reveal.entity, reveal.value) for reveal in reveals}
+        if call and filled:
             filled = _refill(template, call, request.arguments, arguments) or filled
-            hidden = {resource: filled, **hidden}
-        # A value that only its field's name gave away is not found again in a sentence.
-        message = message[:_MAX_MESSAGE]
-        for raw, masked in hidden.items() if message else ():
-            message = message.replace(raw, masked)
+        if message:
+            # A value that only its field's name gave away is not found again in a sentence.
+            message = message[:_MAX_MESSAGE]
+            for raw, masked in (
+                *([(resource, filled)] if resource and filled else []),
+                *((reveal.value, reveal.placeholder) for reveal in reveals),
+                *_differences(request.arguments, arguments),
+            ):
+                message = message.replace(raw, masked)
         name = call.tool.full_name if call else name
-        return cls(name, arguments, filled or resource, message, frozenset(subjects))
+        return cls(name, arguments, filled or resource, message, subjects)
 
 
 def _differences(raw: Json, masked: Json) -> Iterator[tuple[str, str]]:
