@@ -31,7 +31,7 @@ function stats({ name, path, folder, size, mtimeMs }: Entry) {
 function encodingOf(options?: Options): string | null {
   const given = options && typeof options === "object" ? options.encoding : options;
   if (given === null) return null;
-  const encoding = (given ?? "utf8").toLowerCase().replace("-", "");
+  const encoding = String(given ?? "utf8").toLowerCase().replace("-", "");
   if (encoding === "utf8" || encoding === "base64") return encoding;
   throw new TypeError(`fs has the encodings "utf8" and "base64", not "${given}".`);
 }

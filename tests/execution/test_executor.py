@@ -92,7 +92,7 @@ async def test_a_cancelled_caller_ends_its_execution(bench):
 
 async def test_a_call_that_is_never_awaited_is_settled_and_recorded(bench):
     assert await bench.result("erp.pay(); return 1;") == 1
-    assert [call["outcome"] for call in bench.events("call.finished")] == ["ok"]
+    assert [call["executed"] for call in bench.events("call.finished")] == ["yes"]
 
 
 @pytest.mark.parametrize(("kind", "name"), [("tool", "erp.pay"), ("fs", "mkdir")])
@@ -102,8 +102,10 @@ async def test_each_ask_needs_the_live_token_of_its_own_execution(bench, kind, n
     host = Host(ours, gateway.config.limits, gateway.authority, gateway.chain, gateway.workspace)
 
     async def refusal(token):
-        error = (await host(Ask(token, kind, name, b'{"path": "a"}'))).error
-        return error and error.code
+        try:
+            return (await host(Ask(token, kind, name, b'{"path": "a"}'))).error
+        except GatewayError as ending:
+            return ending.code
 
     with (
         gateway.authority.execution_token(ours, ["tools:*"], 60) as token,
@@ -153,7 +155,7 @@ async def test_calls_past_the_concurrency_limit_wait_their_turn(tight):
 
 @pytest.mark.parametrize("shift", range(0, 12, 3))
 async def test_cut_output_is_announced_and_holds_no_part_of_an_identifier(tight, shift):
-    # A placeholder is shorter than this address, so masking pulls the raw end towards the limit.
+    # A placeholder is shorter than this address, so masking pulls the sandbox's cut into view.
     address = (
         "'customer.' + 'x'.repeat(40) + '@' + ('y'.repeat(50) + '.').repeat(3) + 'example.com'"
     )

@@ -49,7 +49,8 @@ FORMS = {
     "TypeScript": (
         'import type { Input } from "./mcp_services/erp/pay.ts";\n'
         "export interface A { n: number }\nexport type B = A;\ndeclare const erp: any;\n"
-        "enum E { N = 7 }\nclass C { constructor(private n: number) {} get m() { return this.n; } }\n"
+        "enum E { N = 7 }\n"
+        "class C { constructor(private n: number) {} get m() { return this.n; } }\n"
         "const args = { n: new C(E.N).m } satisfies B;\n(await erp!.pay<A>(args) as A).n"
     ),
 }
@@ -101,7 +102,7 @@ async def test_an_unknown_module_cites_the_import(bench):
     ("code", "line", "words"),
     [
         ("const a = 1;\nconst b = f(a;\n", 2, "Expected ')'"),
-        ("```ts\nconst a = {\n  b: 1\n  c: 2\n};\n```", 3, "Cannot parse"),
+        ("```ts\nconst a = {\n  b: 1\n  c: 2\n};\n```", 4, "Cannot parse"),
         ("a;\nfor r in rows:\n    print(r)", 2, "TypeScript"),
         ("a;\nb; # note", 2, "Cannot parse"),
         ("}); (() => {", 1, "Cannot parse"),

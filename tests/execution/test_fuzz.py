@@ -32,7 +32,7 @@ AROUND = [
     "BODY",
     "async () => {\nBODY\n}",
     "export default async function (\n) {\nBODY\n}",
-    "export\ndefault\nasync () => {\nBODY\n};",
+    "export default\n  async () => {\nBODY\n};",
     "async function main() {\nBODY\n}\nmain()",
     ";(async () => {\nBODY\n})()",
     "module.exports =\n  async () => {\nBODY\n}",

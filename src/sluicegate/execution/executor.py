@@ -161,7 +161,9 @@ class Executor:
             except asyncio.CancelledError:
                 run.isolation = self._sandboxes.isolation
                 raise
-        run.isolation = ending.isolation
+            run.isolation = ending.isolation
+            # A caller that was revoked meanwhile gets nothing of what the script printed.
+            await self._authority.check_execution(execution, token)
         return ending
 
     @contextlib.contextmanager

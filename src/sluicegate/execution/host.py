@@ -43,6 +43,8 @@ class Host:
         try:
             return await (self._use_files(ask) if ask.kind == "fs" else self._call_tool(ask))
         except GatewayError as error:
+            if error.code is Code.UNAUTHENTICATED:
+                raise  # its caller was revoked, or it sent another token than its own
             return Answer(error=error)
 
     async def _call_tool(self, ask: Ask) -> Answer:

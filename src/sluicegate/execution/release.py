@@ -1,5 +1,6 @@
 """What leaves an execution for the model: masked, within its limits, and truthful."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -12,8 +13,7 @@ from sluicegate.execution.settings import LimitSettings
 from sluicegate.masking.masker import Masker
 from sluicegate.sandbox.job import Ending
 
-# Where a sandbox cuts its output, half an identifier may be left, which no masker would know. So
-# it is asked for this much more than the limit, and this much is dropped after masking.
+# How much output past the limit the masker sees, so that it knows an identifier across the cut.
 CUT_MARGIN = 16 << 10
 
 _MAX_MESSAGE_BYTES = 4096
@@ -50,12 +50,22 @@ async def release(
     said = [error.message, error.details] if error else None
     masked = await masker.scrub_output([ending.output, result, said], execution)
     output, result, said = masked.value
-    if error and said:
-        error = error.replace(message=_shorten(said[0]), details=said[1])
 
-    data, limit = output.encode(), limits.max_output_kb << 10
-    if ending.output_cut or len(data) > limit:
-        output = _cut(data, min(limit, len(data) - CUT_MARGIN) if ending.output_cut else limit)
+    async def shorten(raw: str, whole: str, size: int) -> str:
+        # No masker knows half an identifier, at our cut or at the sandbox's. Masked alone, the
+        # start differs from the masked whole exactly there, so only what both agree on is kept.
+        start = await masker.scrub_output(raw.encode()[:size].decode(errors="ignore"), execution)
+        return _cut(os.path.commonprefix([start.value, whole]).encode()[:size])
+
+    if error:
+        message, details = said
+        if len(error.message.encode()) > _MAX_MESSAGE_BYTES:
+            message = f"{await shorten(error.message, message, _MAX_MESSAGE_BYTES)} (cut)"
+        error = error.replace(message=message, details=details)
+
+    limit = limits.max_output_kb << 10
+    if ending.output_cut or len(ending.output.encode()) > limit:
+        output = await shorten(ending.output, output, limit)
         message = (
             f"The output was cut at {limits.max_output_kb} KB (limits.max_output_kb). "
             "Print a summary, and keep the data in /workspace."
@@ -117,14 +127,8 @@ def _result(payload: bytes, limit_kb: int) -> Json:
     )
 
 
-def _shorten(message: str) -> str:
-    data = message.encode()
-    return f"{_cut(data, _MAX_MESSAGE_BYTES)} (cut)" if len(data) > _MAX_MESSAGE_BYTES else message
-
-
-def _cut(data: bytes, size: int) -> str:
+def _cut(kept: bytes) -> str:
     """At the end of a line or word if one is near, so that no number looks whole but is not."""
-    kept = data[: max(size, 0)]
     near = max(len(kept) - 256, 0)
     end = next((at for mark in b"\n ," if (at := kept.rfind(mark, near)) >= 0), len(kept))
     return kept[: end + 1].decode(errors="ignore")

@@ -43,7 +43,7 @@ async def type_errors(code: str, program: Program, view: View) -> list[tuple[int
     files = view.files() | {
         "fs_module.ts": _FS,
         "common.d.ts": _COMMON_JS,
-        _UNKNOWN: "",
+        _UNKNOWN: "export {};",
         "deno.json": exact.text({"compilerOptions": _OPTIONS}),
     }
     paths = {FS: "fs_module.ts", CLIENT: f"{CLIENT}.ts", UTILS: f"{UTILS}/index.ts"}
