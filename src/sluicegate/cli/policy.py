@@ -1,3 +1,177 @@
+"""`sluicegate policy`: check, test and ship access policies."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
-app = typer.Typer()
+from sluicegate.cli import common, policy_history, policy_pins
+from sluicegate.cli.policy_context import FolderArgument, candidate, connected, tool_named
+
+if TYPE_CHECKING:
+    from sluicegate.config import Config
+    from sluicegate.core.model import Tool
+    from sluicegate.policy.cases import Outcome
+    from sluicegate.policy.explain import Explanation
+
+app = typer.Typer(name="policy", help="Check, test and ship access policies.", no_args_is_help=True)
+app.add_typer(policy_history.app)
+app.add_typer(policy_pins.app)
+
+
+@app.command()
+def check(
+    folder: FolderArgument = None,
+    offline: Annotated[bool, typer.Option("--offline", help="Start no service.")] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning.")] = False,
+    config: common.ConfigOption = common.DEFAULT_CONFIG,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Load the policy as the gateway would, and warn of rules that match no tool."""
+    from sluicegate.core.errors import ConfigError
+    from sluicegate.policy import lint
+
+    async def work() -> tuple[str, int, list[str]]:
+        async with candidate(settings, folder) as loaded:
+            tools, silent = await _tools(settings, offline)
+            found = silent + lint.warnings(loaded.source, loaded.rules, tools)
+            return loaded.source.revision, len(loaded.source.policies), found
+
+    settings = common.load(config)
+    try:
+        revision, count, warnings = common.run_async(work())
+    except ConfigError as error:
+        if as_json:
+            common.print_json(
+                {"ok": False, "revision": None, "errors": [str(error)], "warnings": []}
+            )
+        raise
+    ok = not (strict and warnings)
+    if as_json:
+        common.print_json({"ok": ok, "revision": revision, "errors": [], "warnings": warnings})
+    else:
+        for warning in warnings:
+            print(f"warning: {common.printable(warning)}")
+        print(f"Revision {revision} loads. Policies: {count}. Warnings: {len(warnings)}.")
+    raise typer.Exit(0 if ok else 1)
+
+
+async def _tools(config: "Config", offline: bool) -> tuple[list["Tool"], list[str]]:
+    """Every tool, with stand-ins for a service that gives no list; and warnings about those."""
+    from sluicegate.core.errors import GatewayError
+    from sluicegate.policy.lint import stand_in
+
+    listed, warnings = {}, []
+    if not offline:
+        async with connected(config) as (upstreams, _):
+            for name in config.services:
+                try:
+                    listed[name] = await upstreams.tools(name)
+                except GatewayError as error:
+                    warnings.append(f"The tools of {name} were not checked. {error.message}")
+    tools = [tool for each in listed.values() for tool in each]
+    for name, service in config.services.items():
+        if name not in listed:
+            tools += [stand_in(name), *(tool_named(config, f"{name}.{t}") for t in service.tools)]
+    return tools, warnings
+
+
+@app.command()
+def test(
+    folder: FolderArgument = None,
+    config: common.ConfigOption = common.DEFAULT_CONFIG,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Run the cases in *_test.json and the Rego tests in *_test.rego."""
+    from sluicegate.policy import cases, opa, source
+
+    async def work() -> list["Outcome"]:
+        async with candidate(settings, folder) as loaded:
+            files = source.read(loaded.source.folder)
+            tests = {name: text for name, text in files.items() if source.is_test(name)}
+            outcomes = await cases.run_cases(loaded, tests, lambda name: tool_named(settings, name))
+            return outcomes + await cases.run_rego(
+                await opa.binary(settings.opa), loaded.source, tests
+            )
+
+    settings = common.load(config)
+    outcomes = common.run_async(work())
+    failed = [outcome for outcome in outcomes if outcome.problem]
+    ok = bool(outcomes) and not failed
+    if as_json:
+        counts = {"passed": len(outcomes) - len(failed), "failed": len(failed)}
+        common.print_json({"ok": ok, **counts, "tests": [asdict(each) for each in outcomes]})
+    else:
+        for each in failed:
+            print(common.printable(f"FAIL {each.file}: {each.name}\n     {each.problem}"))
+        print(f"{len(outcomes) - len(failed)} passed, {len(failed)} failed.")
+    if not outcomes:
+        print("error: there is no test. Write a *_test.json or *_test.rego file.", file=sys.stderr)
+    raise typer.Exit(0 if ok else 1)
+
+
+@app.command()
+def explain(
+    tool: Annotated[str, typer.Argument(metavar="SERVICE.TOOL", help="As its server names it.")],
+    folder: FolderArgument = None,
+    args: Annotated[str, typer.Option(metavar="JSON", help="The call's arguments.")] = "{}",
+    principal: common.AsOption = common.DEFAULT_PRINCIPAL,
+    role: common.RoleOption = None,
+    label: Annotated[
+        list[str] | None, typer.Option("--label", metavar="LABEL", help="A label already read.")
+    ] = None,
+    direct: Annotated[bool, typer.Option("--direct", help="A call without a script.")] = False,
+    config: common.ConfigOption = common.DEFAULT_CONFIG,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Say why a call would be allowed or not, and what its result would keep. Nothing is called."""
+    from sluicegate.policy.explain import explain as why
+
+    async def work() -> "Explanation":
+        async with candidate(settings, folder) as loaded:
+            caller = common.operator(principal, role)
+            kind = "direct" if direct else "script"
+            return await why(loaded, caller, named, arguments, label or (), kind)
+
+    if not isinstance(arguments := common.parse_args(args), dict):
+        raise typer.BadParameter("give a JSON object.", param_hint="--args")
+    settings = common.load(config)
+    named = tool_named(settings, tool)
+    found = common.run_async(work())
+    if as_json:
+        common.print_json(found.to_json())
+        return
+    for heading, text in found.lines():
+        print(common.printable(f"{heading:<12} {text}"))
+    if found.policies:
+        print()
+        common.print_table(("MATCHING POLICY", "EFFECT"), found.policies)
+
+
+@app.command()
+def bundle(
+    folder: FolderArgument = None,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE")] = Path("bundle.tar.gz"),
+    config: common.ConfigOption = common.DEFAULT_CONFIG,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Build the bundle that your own OPA server needs."""
+    from sluicegate.core.errors import ConfigError
+    from sluicegate.policy.bundle import archive
+
+    async def work() -> tuple[str, bytes]:
+        async with candidate(settings, folder) as loaded:
+            return loaded.source.revision, archive(loaded.source, loaded.rules.packages.values())
+
+    settings = common.load(config)
+    revision, content = common.run_async(work())
+    try:
+        output.write_bytes(content)
+    except OSError as error:
+        raise ConfigError(f"{output}: {error.strerror}.") from None
+    if as_json:
+        common.print_json({"revision": revision, "file": str(output)})
+    else:
+        print(f"Wrote revision {revision} to {output}.")

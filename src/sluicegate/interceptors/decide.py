@@ -7,6 +7,7 @@ from sluicegate.core.errors import Code, GatewayError
 from sluicegate.core.model import Call, Decision
 from sluicegate.policy.engine import PolicyEngine
 from sluicegate.policy.labels import Labels
+from sluicegate.policy.verdict import refusal
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,12 +19,7 @@ class Decide:
         tool, execution = call.tool, call.execution
         scope = scopes.tool_scope(tool.full_name)
         if not scopes.covers(call.principal.scopes, scope):
-            return Decision(
-                reason=f"The token lacks the scope {scope}.",
-                revision=self.engine.revision,
-                resource=(tool.binding.resource or tool.service).lower(),
-                action=tool.binding.action or tool.name,
-            )
+            return refusal(tool, f"The token lacks the scope {scope}.", self.engine.revision)
         if execution.kind == "direct":  # a script's were loaded when it began
             await self.labels.load(execution)
         while True:

@@ -44,8 +44,10 @@ def write(files: Mapping[str, bytes], folder: Path) -> None:
         (folder / name).write_bytes(content)
 
 
-def archive(source: Source, roots: Iterable[str]) -> bytes:
-    """An OPA bundle that owns `roots`. One revision always gives the same bytes."""
+def archive(source: Source, packages: Iterable[tuple[str, ...]]) -> bytes:
+    """An OPA bundle that owns only its own packages. One revision always gives the same bytes."""
+    owned = {("sluicegate",), *packages}
+    roots = ("/".join(p) for p in owned if not any(p[:n] in owned for n in range(1, len(p))))
     manifest = {"revision": source.revision, "roots": sorted(roots), "rego_version": 1}
     files = {".manifest": exact.dumps(manifest), **contents(source)}
     packed = io.BytesIO()

@@ -5,7 +5,7 @@ import contextlib
 import functools
 import hashlib
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Hashable, Iterator
+from collections.abc import AsyncIterator, Hashable, Iterator, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
@@ -47,11 +47,27 @@ class Evaluator:
         if cached := self._cached(key):
             return cached
         if _has_huge_number(read):
-            return self.refusal(f"A number in the arguments has over {_MOST_DIGITS} digits.")
+            return self._failed(f"a number in it has over {_MOST_DIGITS:,} digits")
         try:
             return self._remember(key, checked(await self._ask("decision/result", asked)))
         except RuleError as error:
-            return self.refusal(f"Policy sluicegate.custom could not judge the call: {error}.")
+            return self._failed(error)
+
+    async def decide_many(self, calls: Sequence[tuple[Json, int]]) -> list[Verdict]:
+        """As `decide`, for inputs that each come with the time to decide at, in nanoseconds."""
+        if len(calls) == 1 and _has_huge_number(self.dependencies(calls[0][0])[1]):
+            return [await self.decide(calls[0][0])]
+        try:
+            if not any(_has_huge_number(self.dependencies(asked)[1]) for asked, _ in calls):
+                items = [{"input": asked, "time_ns": time} for asked, time in calls]
+                return [checked(answer) for answer in await self.batch("decisions", items)]
+        except RuleError as error:
+            if len(calls) == 1:
+                return [self._failed(error)]
+        # One input spoils its whole batch, so find it.
+        step = -(-len(calls) // 16)
+        parts = [calls[start : start + step] for start in range(0, len(calls), step)]
+        return [verdict for part in parts for verdict in await self.decide_many(part)]
 
     async def access(self, asked: Json) -> Verdict:
         """What the JSON policies alone say."""
@@ -81,9 +97,6 @@ class Evaluator:
         digest = hashlib.blake2b(exact.canonical(read)).digest() if read else None
         return (access_key(asked), asked["service"], asked["tool"], digest), read
 
-    def refusal(self, reason: str) -> Denial:
-        return Denial(False, reason, ("sluicegate.custom",), self.source.revision)
-
     @contextlib.contextmanager
     def in_use(self) -> Iterator[None]:
         """A reload leaves this revision's OPA running until the block ends."""
@@ -100,6 +113,10 @@ class Evaluator:
     async def _ask(self, rule: str, asked: Json, patience: float = 1) -> Json:
         with self.in_use():
             return await self._client.ask(rule, asked, patience=patience)
+
+    def _failed(self, cause: RuleError | str) -> Denial:
+        reason = f"Policy sluicegate.custom could not judge the call: {cause}."
+        return Denial(False, reason, ("sluicegate.custom",), self.source.revision)
 
     def _cached(self, key: Hashable | None) -> Verdict | None:
         # A remembered answer stands in for OPA's only while OPA could have given it.

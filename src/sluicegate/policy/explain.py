@@ -22,6 +22,28 @@ class Explanation:
         matching = [{"policy": name, "effect": effect} for name, effect in self.policies]
         return {**fields, "input": self.decision.input, "matching": matching}
 
+    def lines(self) -> list[tuple[str, str]]:
+        """Headings and texts, for a person."""
+        d = self.decision
+        verdict = "allowed once approved" if d.require_approval else "allowed"
+        lines = [
+            ("Decision", verdict if d.allow else "denied"),
+            ("Reason", d.reason),
+            ("Resource", d.resource),
+            ("Action", d.action),
+        ]
+        if d.allow:
+            pii = [f"{entity}: {how}" for entity, how in {"*": "placeholder", **d.pii}.items()]
+            lines += [
+                ("Fields", "all" if d.field_mask is None else ", ".join(d.field_mask) or "none"),
+                ("Rows", "all" if d.row_limit is None else f"at most {d.row_limit}"),
+                ("PII", ", ".join(pii)),
+                ("Reveals", ", ".join(d.reveal)),
+                ("Labels", ", ".join(d.labels)),
+                ("Budgets", ", ".join(f"{b.kind} {b.limit} ({b.policy})" for b in d.budgets)),
+            ]
+        return [(heading, text) for heading, text in [*lines, ("Revision", d.revision)] if text]
+
 
 async def explain(
     evaluator: Evaluator,

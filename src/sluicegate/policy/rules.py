@@ -69,18 +69,18 @@ class Rules:
 
     def reads(self, target: Target) -> tuple[Path, ...] | None:
         """All that the rules read of a call to `target`; or None if the input is not all."""
-        reached = self._reached(dict(zip(TARGET, target, strict=True)))
+        reached = self.reached(target)
         if not all(rule.pure for rule in reached):
             return None
         return tuple(sorted({path for rule in reached for path in rule.reads}))
 
     def unused(self) -> list[Rule]:
-        reached = self._reached(None)
+        reached = self.reached(None)
         return [rule for rule in self.all if rule not in reached]
 
     def refuse_ignored(self, source: Source) -> None:
         """A rule that nothing evaluates denies nothing, and its author would not know."""
-        used = {rule.package for rule in self._reached(None)}
+        used = {rule.package for rule in self.reached(None)}
         for file, package in self.packages.items():
             place = f"{source.folder / file}: package {'.'.join(package)}"
             if package[0] in ("sluicegate", "system") and package[:2] != _PACKAGE:
@@ -98,7 +98,9 @@ class Rules:
                     f"`deny` and `require_approval` are, and what they use.{hint}"
                 )
 
-    def _reached(self, call: dict[str, str] | None) -> set[Rule]:
+    def reached(self, target: Target | None) -> set[Rule]:
+        """The rules that can take part in deciding a call to `target`, or any call."""
+        call = dict(zip(TARGET, target, strict=True)) if target else None
         reached: set[Rule] = set()
         waiting: list[Path] = [(*_PACKAGE, name) for name in _ENTRIES]
         seen = set(waiting)

@@ -11,6 +11,8 @@ import unicodedata
 from collections.abc import Iterable
 
 from sluicegate.core.exact import Json
+from sluicegate.core.model import Tool
+from sluicegate.core.scopes import matches
 
 _SLOT = re.compile(r"\{([^{}]+)\}")
 _NAME = re.compile(r"\w+(?:-\w+)*")
@@ -64,6 +66,16 @@ def _is_plain(name: str) -> bool:
     )
 
 
+def can_match(template: str, pattern: str) -> bool:
+    """Whether some filling of `template` matches `pattern`, without case."""
+    shape = _SLOT.sub("\0", template).lower()
+    return (
+        _common(shape, pattern.lower()) is not None
+        if "\0" in shape
+        else matches(pattern.lower(), shape)
+    )
+
+
 def examples(template: str, patterns: Iterable[str]) -> set[str]:
     """Fillings of `template`: one for each pattern that some filling matches, and one for none."""
     shape = _SLOT.sub("\0", template)
@@ -102,3 +114,8 @@ def _common(shape: str, pattern: str) -> str | None:
         elif here and there in ("*", here):
             paths.append((at + 1, to + (there != "*"), False, text + here))
     return None
+
+
+def of_tool(tool: Tool) -> tuple[str, str]:
+    """A tool's resource and action, with their slots unfilled."""
+    return tool.binding.resource or tool.service, tool.binding.action or tool.name

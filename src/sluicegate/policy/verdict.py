@@ -9,7 +9,7 @@ from sluicegate.core.errors import Code, GatewayError
 from sluicegate.core.exact import Json
 from sluicegate.core.model import Budget, Call, Decision, Principal, Tool
 from sluicegate.policy.bundle import CUSTOM
-from sluicegate.policy.templates import SlotError, fill
+from sluicegate.policy.templates import SlotError, fill, of_tool
 
 Kind = Literal["script", "direct"]
 
@@ -37,13 +37,14 @@ def question(
     labels: Iterable[str] = (),
 ) -> Json:
     """Raises `SlotError` if the arguments do not name one resource and one action."""
-    binding = tool.binding
+    resource, action = of_tool(tool)
     return {
         "principal": {"id": principal.id, "roles": list(principal.roles)},
         "service": tool.service,
         "tool": tool.name,
-        "resource": fill(binding.resource or tool.service, arguments).lower(),
-        "action": fill(binding.action, arguments) if binding.action else tool.name,
+        "resource": fill(resource, arguments).lower(),
+        # A tool's own name is never a template, whatever braces its server puts in it.
+        "action": fill(action, arguments) if tool.binding.action else action,
         "arguments": arguments,
         "execution": {"id": execution_id, "kind": kind, "labels": sorted(labels)},
     }
@@ -98,10 +99,11 @@ def decision(verdict: Verdict, asked: Json) -> Decision:
     return Decision(**fields, resource=asked["resource"], action=asked["action"], input=asked)
 
 
+def refusal(tool: Tool, reason: str, revision: str) -> Decision:
+    """A denial that needs no question to OPA."""
+    resource, action = of_tool(tool)
+    return Decision(reason=reason, revision=revision, resource=resource.lower(), action=action)
+
+
 def no_target(tool: Tool, error: SlotError, revision: str) -> Decision:
-    return Decision(
-        reason=f"No policy can allow this call to {tool.full_name}: {error}.",
-        revision=revision,
-        resource=(tool.binding.resource or tool.service).lower(),
-        action=tool.binding.action or tool.name,
-    )
+    return refusal(tool, f"No policy can allow this call to {tool.full_name}: {error}.", revision)

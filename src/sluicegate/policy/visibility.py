@@ -9,14 +9,14 @@ import msgspec
 from sluicegate.core.model import Principal, Tool, Visibility
 from sluicegate.policy.evaluator import Evaluator
 from sluicegate.policy.source import Source
-from sluicegate.policy.templates import examples
+from sluicegate.policy.templates import examples, of_tool
 from sluicegate.policy.verdict import RuleError, unavailable
 
 
 async def visibility(
     evaluator: Evaluator, principal: Principal, tools: Sequence[Tool]
 ) -> dict[str, Visibility]:
-    targets_of = targets(evaluator.source)
+    targets_of = _targets(evaluator.source)
     by_tool = {tool.full_name: targets_of(tool) for tool in tools}
     distinct = list({target for found in by_tool.values() for target in found})
     who = {"id": principal.id, "roles": principal.roles}
@@ -39,7 +39,7 @@ async def visibility(
     }
 
 
-def targets(source: Source) -> Callable[[Tool], list[tuple[str, str]]]:
+def _targets(source: Source) -> Callable[[Tool], list[tuple[str, str]]]:
     """Gives a resource and an action for each way that the policies can treat a tool's calls."""
     patterns = {
         "resource": {policy.resource for policy in source.policies},
@@ -51,8 +51,9 @@ def targets(source: Source) -> Callable[[Tool], list[tuple[str, str]]]:
         return examples(template, patterns[kind])
 
     def of(tool: Tool) -> list[tuple[str, str]]:
-        resources = fillings("resource", (tool.binding.resource or tool.service).lower())
-        actions = fillings("action", tool.binding.action) if tool.binding.action else {tool.name}
+        resource, action = of_tool(tool)
+        resources = fillings("resource", resource.lower())
+        actions = fillings("action", action) if tool.binding.action else {action}
         return list(itertools.product(resources, actions))
 
     return of
