@@ -25,7 +25,7 @@ _PARAMETERS = {"request": ("call",), "response": ("call", "value")}
 
 @dataclass(frozen=True, slots=True)
 class HookCall:
-    """What a step is given. It is a copy, with no way back to the gateway. Public: docs/interceptors.md."""
+    """What a step is given: a copy, with no way back to the gateway. Its fields are public."""
 
     execution_id: str
     principal: str

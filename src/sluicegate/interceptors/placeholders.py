@@ -79,7 +79,7 @@ class Placeholders:
                 )
 
     async def charge_guesses(self, call: Call) -> Mapping[str, int]:
-        """Count raw PII in the arguments: through a tool that echoes, each is a guess at a placeholder."""
+        """Raw PII in the arguments: through a tool that echoes, each is a guess at a placeholder"""
         found = await self.masker.mask(
             call.arguments, call.principal.id, {"*": "allow"}, joinable=False
         )

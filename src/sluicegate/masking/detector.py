@@ -1,20 +1,41 @@
 """Everything that is to be hidden in a set of texts: by rule, by field name, or by a table's."""
 
+import re
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from sluicegate.masking import spelling
 from sluicegate.masking.fields import Field, Fields
-from sluicegate.masking.finder import BY_FIELD, Finder, Finding, remaining
+from sluicegate.masking.finder import BY_FIELD, Finder, Finding
+from sluicegate.masking.patterns import remaining
 from sluicegate.masking.placeholder import MARK
 from sluicegate.masking.tables import named_cells
 
 # Start, end, rank and entity, as in a finding, and the value in its plain spelling.
 Span = tuple[int, int, int, str, str]
 
+# Escapes, placeholders and a spreadsheet's ".0".
+_NEEDS_A_LOOK = re.compile(r"[\\%&[]|\.0$", re.MULTILINE)
+
 
 class Detector:
     def __init__(self, finder: Finder, fields: Fields, deadline: float) -> None:
         self._finder, self._fields, self._deadline = finder, fields, deadline
+
+    def whole_values(self, texts: Sequence[str], field: Field) -> list[str]:
+        """The texts that are one value of the field's entity and no more. A short cut: `spans`
+        would say the same of them, at several times the cost."""
+        if not field.rules:
+            return []
+        rule = field.rules[0]
+        plain = [t for t in texts if t[:1] != " " != t[-1:] and t.isascii() and t.isprintable()]
+        if _NEEDS_A_LOOK.search("\n".join(plain)):
+            plain = list(filterfalse(_NEEDS_A_LOOK.search, plain))
+        whole = rule.value.fitting(plain, self._deadline)
+        rivals = self._finder.find(whole, field, self._deadline, rivals_of=rule.entity)
+        return (
+            [text for index, text in enumerate(whole) if index not in rivals] if rivals else whole
+        )
 
     def spans(self, texts: Sequence[str], field: Field) -> dict[str, list[Span]]:
         """By text, for those that have any. They may overlap: see `settle`."""
@@ -34,7 +55,7 @@ class Detector:
         result: dict[str, list[Span]] = {}
         for index, findings in sorted(found.items()):
             text, spelt = readings[index]
-            spans = [(*spelt.original(*f[:2]), *f[2:], spelt.text[f[0] : f[1]]) for f in findings]
+            spans = [_as_written(finding, text, spelt) for finding in findings]
             result[text] = _beside(result[text], spans, len(text)) if text in result else spans
         return result
 
@@ -64,8 +85,7 @@ class Detector:
         if value.endswith(".0") and value[:-2].isdecimal():
             value = value[:-2]
         for rule in field.rules:
-            seconds = remaining(self._deadline)
-            if rule.value.compiled.fullmatch(value, concurrent=False, timeout=seconds):
+            if rule.value.fits(value, 0, len(value), self._deadline):
                 return start, start + len(value), BY_FIELD, rule.entity
         return None
 
@@ -87,6 +107,19 @@ def settle(text: str, spans: list[Span]) -> list[Span]:
             settled.append(span)
         covered = end
     return settled
+
+
+def _as_written(finding: Finding, text: str, spelt: spelling.Spelling) -> Span:
+    start, end, rank, entity = finding
+    first, last = spelt.original(start, end)
+    # In a secret, what looks like an escape is part of it.
+    return (
+        first,
+        last,
+        rank,
+        entity,
+        text[first:last] if entity == "SECRET" else spelt.text[start:end],
+    )
 
 
 def _beside(likelier: list[Span], others: list[Span], length: int) -> list[Span]:

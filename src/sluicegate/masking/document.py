@@ -2,46 +2,61 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
 from sluicegate.core import exact
 from sluicegate.core.exact import Json
-from sluicegate.masking.fields import Field, Fields
+from sluicegate.masking.fields import UNNAMED, Fields
 
+_SCALARS = {str, int, Decimal}
 _PAIR_NAMES = ("name", "key", "field", "label", "type", "Name", "Key")
+_PAIR_VALUES = ("value", "Value")
 _HEADINGS = ("columns", "headers", "header", "fields", "cols")
-_ATTACHMENT = {"type", "mimeType", "data"}
+_ATTACHMENT = ("type", "mimeType", "data")
+TELLING_KEYS = frozenset((*_PAIR_VALUES, *_HEADINGS, "mimeType"))
 
 
 class Column:
     """The values under one name, each with the list or object that holds it and its place there."""
 
-    def __init__(self, field: Field, cells: list[Any]) -> None:
-        self.field = field
-        self.texts = list(map(str, cells[2::3]))
-        self._cells = cells
+    __slots__ = ("field", "holders", "places", "texts", "values")
+
+    def __init__(self) -> None:
+        self.field = UNNAMED
+        self.holders: list[Any] = []
+        self.places: list[Any] = []
+        self.values: list[Json] = []
+        self.texts: list[str] = []
+
+    def extend(self, holders: Iterable[Any], places: Iterable[Any], values: Iterable[Json]) -> None:
+        self.holders += holders
+        self.places += places
+        self.values += values
 
     def replace(self, changes: Mapping[str, str]) -> None:
-        cells = self._cells
-        for holder, place, text in zip(cells[::3], cells[1::3], self.texts, strict=True):
+        for holder, place, text in zip(self.holders, self.places, self.texts, strict=True):
             if text in changes:
                 holder[place] = changes[text]
 
 
 class Document:
+    """Walks one depth at a time and like rows together, so that most of the work is done in C."""
+
     def __init__(self, value: Json, fields: Fields, *, attachments: bool = False) -> None:
         """With `attachments`, the base64 of a binary block is left out."""
         self._fields, self._attachments = fields, attachments
         self._root = [value]
+        self.columns: list[Column] = []
+        self.keys: set[str] = set()
         self._objects: list[dict[str, Json]] = []
         self._embedded: list[tuple[Any, Any, str, Json]] = []
-        self._cells: defaultdict[str, list[Any]] = defaultdict(list)
-        self._pending: list[tuple[Any, str, Any]] = [(self._root, "", None)]
-        self._walk()
-        self.keys: set[str] = set().union(*self._objects)
-        self.columns = [Column(fields(name), cells) for name, cells in self._cells.items()]
+        self._row_headings: dict[int, Sequence[str]] = {}  # by the `id` of a row that is a list
+        self._next: defaultdict[str, Column] = defaultdict(Column)
+        self._next[""].extend([self._root], [0], [value])
+        while self._next:
+            self._descend()
 
     def rename(self, changes: Mapping[str, str]) -> None:
         for holder in self._objects:
@@ -61,64 +76,91 @@ class Document:
         self._embedded.clear()
         return self._root[0]
 
-    def _walk(self) -> None:
-        pending, cells = self._pending, self._cells
-        while pending:
-            holder, name, headings = pending.pop()
-            places: Iterator[tuple[str, Any]]
-            if type(holder) is list:
-                is_row = headings and len(headings) == len(holder) and headings != holder
-                names = headings if is_row else [name] * len(holder)
-                headings = headings or self._first_row(holder)
-                places = zip(names, enumerate(holder), strict=True)
+    def _descend(self) -> None:
+        level, self._next = self._next, defaultdict(Column)
+        alike: defaultdict[tuple[str, ...], list[dict[str, Json]]] = defaultdict(list)
+        for name, column in level.items():
+            starts = ""
+            if _SCALARS.issuperset(map(type, column.values)):
+                column.texts = list(map(str, column.values))
+                starts = "\x00" + "\x00".join(column.texts)
+            if not column.texts or "\x00{" in starts or "\x00[" in starts:
+                column = self._open(name, column, alike)
+            if column.texts:
+                column.field = self._fields(name)
+                self.columns.append(column)
+        for (parent, *keys), objects in alike.items():
+            self._objects += objects
+            self.keys.update(keys)
+            names = keys
+            if parent:  # {"card": {"number": ...}}
+                names = [key if self._fields(key).rules else f"{parent} {key}" for key in keys]
+            if TELLING_KEYS.isdisjoint(keys):
+                columns = zip(*map(dict.values, objects), strict=True)
+                for name, key, values in zip(names, keys, columns, strict=True):
+                    self._next[name].extend(objects, [key] * len(objects), values)
             else:
-                self._objects.append(holder)
-                headings = _headings(holder)
-                places = self._named_members(holder, name)
-            for label, (place, item) in places:
-                kind = type(item)
-                if kind is str and item[:1] in "{[" and (parsed := self._parse(item, label)):
-                    self._embedded.append((holder, place, item, parsed))
-                    item, kind = parsed, type(parsed)
-                if kind is str or kind is int or kind is Decimal or kind is float:
-                    cells[label] += (holder, place, item)
-                elif isinstance(item, dict):
-                    holder[place] = copy = dict(item)
-                    pending.append((copy, label, None))
-                elif isinstance(item, list | tuple):
-                    holder[place] = items = list(item)
-                    rows = type(holder) is list or (items and isinstance(items[0], list))
-                    pending.append((items, label, headings if rows else None))
-                elif item is not None and kind is not bool:
-                    cells[label] += (holder, place, item)
+                for holder in objects:
+                    self._add_members(holder, dict(zip(keys, names, strict=True)))
 
-    def _named_members(self, holder: dict[str, Json], name: str) -> Iterator[tuple[str, Any]]:
-        if self._attachments and holder.keys() == _ATTACHMENT and _is_base64(holder["data"]):
-            return ((key, (key, holder[key])) for key in ("type", "mimeType"))
-        names: Any = holder
-        if name and self._fields(name).rules:  # {"card": {"number": ...}}
-            names = [k if self._fields(k).rules else f"{name[-100:]} {k}" for k in holder]
-        for slot in ("value", "Value"):  # {"name": "ssn", "value": ...}
-            for key in _PAIR_NAMES if slot in holder else ():
-                if isinstance(label := holder.get(key), str) and self._fields(label).rules:
-                    names = [label if k == slot else n for k, n in zip(holder, names, strict=True)]
-        return zip(names, holder.items(), strict=True)
+    def _open(self, name: str, column: Column, alike: dict[Any, list[Any]]) -> Column:
+        """Copy the column's lists and objects for the next depth, and return the rest."""
+        rest = Column()
+        parent = name[-100:] if self._fields(name).rules else ""
+        for holder, place, item in zip(column.holders, column.places, column.values, strict=True):
+            # JSON inside a string is opened too, unless its field says that it is one value.
+            if type(item) is str and not parent and (parsed := _parse(item)):
+                self._embedded.append((holder, place, item, parsed))
+                item = parsed
+            if isinstance(item, dict):
+                holder[place] = copy = dict(item)
+                alike[parent, *item].append(copy)
+            elif isinstance(item, list | tuple):
+                holder[place] = items = list(item)
+                self._add_items(items, name, self._row_headings.get(id(item)))
+            elif item is not None and type(item) is not bool:
+                rest.holders.append(holder)
+                rest.places.append(place)
+                rest.texts.append(str(item))
+        return rest
 
-    def _first_row(self, rows: list[Json]) -> list[str] | None:
-        """The headings of a sheet: [["name", "ssn"], ["Ada", 219099999]]."""
-        first = rows[0] if len(rows) > 1 else None
-        if isinstance(first, list) and all(isinstance(cell, str) for cell in first):
-            return first if any(self._fields(cell).rules for cell in first) else None
+    def _add_items(self, items: list[Json], name: str, headings: Sequence[str] | None) -> None:
+        if headings:
+            for place, item in enumerate(items):
+                heading = headings[place] if place < len(headings) else name
+                self._next[heading].extend([items], [place], [item])
+            return
+        if len(items) > 1 and type(items[0]) is list:  # [["name", "ssn"], ["Ada", 219099999]]
+            self._note_headings(items[0], items[1:])
+        self._next[name].extend([items] * len(items), range(len(items)), items)
+
+    def _add_members(self, holder: dict[str, Json], names: dict[str, str]) -> None:
+        """For an object whose values say what its other values are."""
+        if self._attachments and tuple(holder) == _ATTACHMENT and _is_base64(holder["data"]):
+            del names["data"]
+        for key in _PAIR_NAMES:  # {"name": "ssn", "value": ...}
+            if isinstance(label := holder.get(key), str) and self._fields(label).rules:
+                names.update((slot, label) for slot in _PAIR_VALUES if slot in holder)
+        for key in _HEADINGS:  # {"columns": ["ssn"], "rows": [[...]]}
+            if isinstance(listed := holder.get(key), list):
+                headings = [item.get("name") if isinstance(item, dict) else item for item in listed]
+                for rows in holder.values():
+                    self._note_headings(headings, rows if isinstance(rows, list) else [])
+        for key, name in names.items():
+            self._next[name].extend([holder], [key], [holder[key]])
+
+    def _note_headings(self, headings: list[Json], rows: list[Json]) -> None:
+        if all(type(h) is str for h in headings) and any(self._fields(h).rules for h in headings):
+            self._row_headings.update((id(row), headings) for row in rows if type(row) is list)
+
+
+def _parse(text: str) -> Json:
+    if not text.startswith(("{", "[")) or not text.rstrip().endswith(("}", "]")):
         return None
-
-    def _parse(self, text: str, name: str) -> Json:
-        """The JSON inside a string, unless its field says that all of it is one value."""
-        if text.rstrip()[-1:] not in ("]", "}") or self._fields(name).rules:
-            return None
-        try:
-            return _decoder.decode(text)
-        except (ValueError, RecursionError):
-            return None
+    try:
+        return _decoder.decode(text)
+    except (ValueError, RecursionError):
+        return None
 
 
 def _distinct_keys(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
@@ -137,29 +179,5 @@ _decoder = json.JSONDecoder(
 )
 
 
-def _headings(holder: dict[str, Json]) -> list[str] | None:
-    """The names in {"columns": [...], "rows": [[...]]}."""
-    for key in _HEADINGS:
-        if key in holder and isinstance(listed := holder[key], list):
-            names = [item.get("name") if isinstance(item, dict) else item for item in listed]
-            if all(isinstance(name, str) for name in names):
-                return names  # type: ignore[return-value]
-    return None
-
-
 def _is_base64(data: Json) -> bool:
     return isinstance(data, str) and len(data) > 64 and not any(sign in data for sign in " @-")
-
-
-def is_small(value: Json, budget: int) -> bool:
-    """Whether masking it takes less than a hop to another thread. A value costs 16 characters."""
-    pending = [value]
-    while pending and budget >= 0:
-        item = pending.pop()
-        if isinstance(item, str):
-            budget -= len(item)
-        elif isinstance(item, dict | list | tuple):
-            budget -= 16 * len(item)
-            if budget >= 0:
-                pending += [*item, *item.values()] if isinstance(item, dict) else item
-    return budget >= 0

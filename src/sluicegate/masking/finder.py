@@ -1,19 +1,16 @@
-"""Runs the rules on plain texts: the prefilter on all of them, patterns and checks on candidates."""
+"""Runs the rules on plain texts: the prefilter on all, patterns and checks on candidates."""
 
 import re
-import time
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-import regex
-
 from sluicegate.masking import labels
 from sluicegate.masking.checks import Check, named_check
-from sluicegate.masking.fields import Field
+from sluicegate.masking.fields import UNNAMED, Field
 from sluicegate.masking.packs import Packs, Rule
-from sluicegate.masking.patterns import Pattern
+from sluicegate.masking.patterns import Pattern, remaining
 from sluicegate.masking.prefilter import Prefilter
 
 # Start, end, rank, entity. Of two findings on the same characters, the lower rank wins.
@@ -56,31 +53,49 @@ class Finder:
             for rule in packs.rules
         ]
         self._long = [i for i, pattern in enumerate(self._patterns) if pattern.longest > _REACH]
-        self._gates = [Pattern(labels.alternatives(words), "context") for words in needed]
+        self._gates = [Pattern(f"(?i){labels.any_of(words)}", "context") for words in needed]
 
     def compile(self) -> None:
         self._prefilter = Prefilter([p.loose for p in (*self._patterns, *self._gates)])
         self._long_prefilter = Prefilter([self._patterns[index].loose for index in self._long])
 
-    def find(self, texts: Sequence[str], field: Field, deadline: float) -> dict[int, list[Finding]]:
-        """Findings, which may overlap, by the place of their text. Raises `TimeoutError`."""
+    def find(
+        self, texts: Sequence[str], field: Field, deadline: float, *, rivals_of: str = ""
+    ) -> dict[int, list[Finding]]:
+        """Findings, which may overlap, by the place of their text. Raises `TimeoutError`.
+
+        With `rivals_of`, only the rules run that could overrule a field of that entity.
+        """
         text = _BETWEEN.join(texts)
         runs = self._runs(text, field, deadline)
         found: dict[int, list[Finding]] = {}
-        if not any(index < len(self._steps) for index in runs):
+        steps = [(self._steps[i], runs[i]) for i in sorted(runs) if i < len(self._steps)]
+        if rivals_of:
+            steps = [
+                s for s in steps if s[0].rule.when == "always" and s[0].rule.entity != rivals_of
+            ]
+        if not steps:
             return found
-        page = _Page(text, [0, *accumulate(len(t) + len(_BETWEEN) for t in texts)], deadline)
+        if len(text) > _BLOCK and not any(step.rule.pattern.has_value for step, _ in steps):
+            # A column of UUIDs is full of candidates, all of which would be dropped below.
+            shapes = [self._patterns[index] for index in runs if index >= len(self._steps)]
+            if skip := {whole for shape in shapes for whole in shape.fitting(texts, deadline)}:
+                rest = ["" if whole in skip else whole for whole in texts]
+                return self.find(rest, field, deadline, rivals_of=rivals_of)
+        page = _Page(text, [0, *accumulate([len(t) + len(_BETWEEN) for t in texts])], deadline)
         ordinary = None
-        for index, step in enumerate(self._steps):
-            for cell, start, end, rank in self._apply(step, page, runs.get(index, ()), field):
-                if "value" not in step.rule.pattern.compiled.groupindex:
-                    ordinary = self._ordinary(page, runs) if ordinary is None else ordinary
-                    if ordinary and ordinary.find(0, start, end) < 0:
-                        continue
-                offset = page.starts[cell]
-                finding = (start - offset, end - offset, rank, step.rule.entity)
-                found.setdefault(cell, []).append(finding)
+        for step, stretches in steps:
+            entity, labelled = step.rule.entity, step.rule.pattern.has_value
+            for cell, start, end, rank in self._apply(step, page, stretches, field):
+                ordinary = self._ordinary(page, runs) if ordinary is None else ordinary
+                if labelled or not ordinary or ordinary.find(0, start, end) >= 0:
+                    offset = page.starts[cell]
+                    found.setdefault(cell, []).append((start - offset, end - offset, rank, entity))
         return found
+
+    def has_candidates(self, text: str) -> bool:
+        fired = self._prefilter(text)
+        return any(i < len(self._steps) and self._is_open(i, fired, UNNAMED) for i in fired)
 
     def _runs(self, text: str, field: Field, deadline: float) -> dict[int, list[list[int]]]:
         """For each pattern that could match, the stretches in which a match could start."""
@@ -108,21 +123,19 @@ class Finder:
     def _apply(
         self, step: _Step, page: "_Page", runs: Sequence[list[int]], field: Field
     ) -> Iterator[tuple[int, int, int, int]]:
-        if not runs:
-            return
-        pattern, text, at = step.rule.pattern.compiled, page.text, 0
-        group = pattern.groupindex.get("value", 0)
+        pattern, at = step.rule.pattern, 0
         always = step.rule.when == "always"
         for first, last in runs:
             at = max(at, first)
             while found := page.search(pattern, at, last):
-                cell, match = found
-                start, end = match.span(group)
-                rank = CERTAIN if always else self._rank(step, page, cell, start, end, field)
-                if rank is not None and step.check:
-                    end = _checked_end(step.check, pattern, text, start, end)
-                if rank is None or end <= start:
-                    at = match.start() + 1
+                cell, matched, start, end = found
+                if step.check:
+                    end = page.checked_end(step.check, pattern, start, end)
+                rank = None
+                if start < end:
+                    rank = CERTAIN if always else self._rank(step, page, cell, start, end, field)
+                if rank is None:
+                    at = matched + 1
                 else:
                     at = end
                     yield cell, start, end, rank
@@ -150,8 +163,8 @@ class Finder:
         for index in range(len(self._steps), len(self._patterns)):
             at = 0
             for first, last in runs.get(index, ()):
-                while found := page.search(self._patterns[index].compiled, max(at, first), last):
-                    start, at = found[1].span()
+                while found := page.search(self._patterns[index], max(at, first), last):
+                    *_, start, at = found
                     inside = inside or bytearray(len(page.text))
                     inside[start:at] = b"\x01" * (at - start)
         return inside
@@ -165,41 +178,33 @@ class _Page:
     starts: list[int]
     deadline: float
 
-    def search(
-        self, pattern: regex.Pattern[str], at: int, last: int
-    ) -> tuple[int, regex.Match[str]] | None:
-        """The next match that starts before `last` and lies within one text, with its place."""
+    def search(self, pattern: Pattern, at: int, last: int) -> tuple[int, int, int, int] | None:
+        """The next match that starts before `last` and lies within one text, after its place."""
+        remaining(self.deadline)
         while at < last:
-            seconds = remaining(self.deadline)
-            match = pattern.search(self.text, at, last + 2 * _REACH, False, timeout=seconds)
-            if match is None or (start := match.start()) >= last:
+            match = pattern.search(self.text, at, last + 2 * _REACH, self.deadline)
+            if match is None or match[0] >= last:
                 return None
-            cell = bisect_right(self.starts, start) - 1
+            cell = bisect_right(self.starts, match[0]) - 1
             end = self.starts[cell + 1] - len(_BETWEEN)
-            if match.end() > end:
-                match = pattern.search(self.text, min(start, end), end, False, timeout=seconds)
+            if match[2] > end:
+                match = pattern.search(self.text, min(match[0], end), end, self.deadline)
             if match is not None:
-                return cell, match
+                return cell, *match
             at = self.starts[cell + 1]
         return None
 
-
-def remaining(deadline: float) -> float:
-    if (seconds := deadline - time.monotonic()) <= 0:
-        raise TimeoutError
-    return seconds
+    def checked_end(self, check: Check, pattern: Pattern, start: int, end: int) -> int:
+        """Where a candidate that passes ends, or `start`. It may have run into the next word."""
+        text = self.text
+        if check(text[start:end]):
+            return end
+        while group := _LAST_GROUP.search(text, start, min(end, start + _REACH)):
+            end = group.start()
+            if pattern.fits(text, start, end, self.deadline) and check(text[start:end]):
+                return end
+        return start
 
 
 def _names(field: Field, rule: Rule) -> bool:
     return field.entity == rule.entity and not rule.own_context
-
-
-def _checked_end(check: Check, pattern: regex.Pattern[str], text: str, start: int, end: int) -> int:
-    """Where a candidate that passes ends, or `start`. It may have run on into the next word."""
-    if check(text[start:end]):
-        return end
-    while (group := _LAST_GROUP.search(text, start, min(end, start + _REACH))) is not None:
-        end = group.start()
-        if pattern.fullmatch(text, start, end) and check(text[start:end]):
-            return end
-    return start

@@ -1,22 +1,24 @@
 """The words around a number, which say whether it is someone's or merely an order's."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
-import regex
-
 from sluicegate.masking.packs import Packs
-from sluicegate.masking.patterns import FLAGS
 
 WINDOW = 64  # how far before a candidate a word counts
 
-# What may stand between an ordinary label and its number: "order no. #", "total is $".
-_LINK = r"(?:[ \t\"'#:=._/-]|(?i:number|num|no|nr|is|of|was|code)\b|号码|号|號|为|是){0,8}"
+# What may stand between an ordinary label and its number: "order no. #", "total is".
+_LINK = re.compile(
+    r"(?:[ \t\"'#:=._/-]|(?:number|num|no|nr|is|of|was|code)\b|号码|[号號为是]){0,8}"
+)
 # A code's prefix ("INV-", "A") or a currency sign is an ordinary label too.
-_CODE_OR_CURRENCY = regex.compile(r"(?:(?<![A-Za-z])[A-Z]{1,5}[-_]?|[$€£¥￥₹] ?)\Z", FLAGS)
-_NAMED_AFTER = regex.compile(r" ?(?:\(|是|(?:is|was|as) )[^\d.,;\n]{0,24}", FLAGS)
-_SPACES = regex.compile(r"[ _-]")
+_CODE_OR_CURRENCY = re.compile(r"(?:(?<![A-Za-z])[A-Z]{1,5}[-_]?|[$€£¥￥₹] ?)\Z")
+_NAMED_AFTER = re.compile(r" ?(?:\(|是|(?:is|was|as) )[^\d.,;\n]{0,24}")
+_CAPITAL_INSIDE = re.compile(r"[A-Z](?<=[a-z].)")  # customerSsn
+_SPACES = re.compile(r"[ _-]")
 
 
 class Surroundings(NamedTuple):
@@ -28,10 +30,17 @@ def key(word: str) -> str:
     return _SPACES.sub("", word).lower()
 
 
-def alternatives(words: Iterable[str]) -> str:
-    """An expression for any of the words, however their parts are joined. The longest wins."""
-    spelt = ("[ _-]?".join(map(regex.escape, _SPACES.split(word))) for word in set(words))
-    return f"(?i:{'|'.join(sorted(spelt, key=lambda source: (-len(source), source)))})"
+def any_of(words: Iterable[str]) -> str:
+    """An expression for the words in lower case, however their parts are joined."""
+    ordered = sorted({word.lower() for word in words}, key=lambda w: (w[0], -len(key(w)), w))
+    return "|".join(
+        f"{re.escape(initial)}(?:{'|'.join(_joined(word[1:]) for word in group)})"
+        for initial, group in groupby(ordered, key=lambda word: word[0])
+    )
+
+
+def _joined(word: str) -> str:
+    return "[ _-]?".join(map(re.escape, _SPACES.split(word)))
 
 
 class Labels:
@@ -43,31 +52,25 @@ class Labels:
     def around(self, text: str, start: int, end: int, floor: int) -> Surroundings:
         """What the words from `floor` on say of `text[start:end]`."""
         floor = max(floor, start - WINDOW)
-        distances, ordinary, named = {}, False, False
-        for match in self._word.finditer(text, floor, start):
-            word = key(match[1])
-            adjacent = self._link.fullmatch(text, match.end(), start) is not None
-            if word in self._context:
-                distances[word] = start - match.end()
-                named = adjacent
-            else:
-                ordinary = adjacent
-        if not named and _CODE_OR_CURRENCY.search(text, max(floor, start - 6), start):
-            ordinary = True
+        before = _CAPITAL_INSIDE.sub(_apart, text[floor:start]).lower()
+        distances, last = {}, None
+        for last in self._word.finditer(before):
+            distances[key(last[1])] = len(before) - last.end()
+        if last and _LINK.fullmatch(before, last.end()):
+            ordinary = key(last[1]) not in self._context
+        else:
+            ordinary = _CODE_OR_CURRENCY.search(text, max(floor, start - 6), start) is not None
         if after := _NAMED_AFTER.match(text, end):
-            for match in self._word.finditer(text, end, after.end()):
-                distances[key(match[1])] = match.start() - end
+            for match in self._word.finditer(after[0].lower()):
+                distances[key(match[1])] = match.start()
         return Surroundings(distances, ordinary)
 
     @cached_property
-    def _word(self) -> regex.Pattern[str]:
-        # A word starts after a non-letter or at the capital in "customerSsn". Chinese has no spaces.
-        latin = alternatives(word for word in self._words if word[0].isascii())
-        other = alternatives(word for word in self._words if not word[0].isascii())
-        start = r"(?:(?<![A-Za-z])(?=[A-Za-z0-9])|(?<=[a-z])(?=[A-Z]))"
-        end = r"(?i:s|no|num|number)?(?![a-z])(?!(?<=[A-Z])[A-Z]{2})"
-        return regex.compile(rf"(?|{start}({latin}){end}|(?=[^\x00-\x7f])({other}))", FLAGS)
+    def _word(self) -> re.Pattern[str]:
+        # Whole words, where the script has such: Chinese has no spaces.
+        start, end = r"(?<![a-z](?=[a-zà-ÿ]))", r"(?:s|no|num|number)?(?!(?<=[a-zà-ÿ])[a-z])"
+        return re.compile(f"{start}({any_of(self._words)}){end}")
 
-    @cached_property
-    def _link(self) -> regex.Pattern[str]:
-        return regex.compile(_LINK, FLAGS)
+
+def _apart(capital: re.Match[str]) -> str:
+    return f" {capital[0]}"

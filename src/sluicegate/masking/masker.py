@@ -5,7 +5,7 @@ import contextlib
 import logging
 import time
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
 
@@ -15,12 +15,13 @@ from sluicegate.core.model import Execution, Reveal
 from sluicegate.masking import ner, phones
 from sluicegate.masking.checks import alphanumeric
 from sluicegate.masking.detector import Detector
-from sluicegate.masking.document import Document, is_small
+from sluicegate.masking.document import Document
 from sluicegate.masking.fields import Fields
 from sluicegate.masking.finder import Finder
 from sluicegate.masking.packs import load_packs
 from sluicegate.masking.placeholder import placeholder_maker, subject_maker
 from sluicegate.masking.settings import MaskingSettings
+from sluicegate.masking.small import is_clearly_clean, is_small
 from sluicegate.masking.spelling import spellings
 from sluicegate.masking.treatment import Masked, Treatment
 from sluicegate.store.keys import Keys
@@ -48,7 +49,7 @@ class Masker:
         }
         self._identity = {name: identities[how] for name, how in packs.compare.items()}
         key = keys.versions("pseudonym")[min(keys.versions("pseudonym"))]
-        self._subject = subject_maker(key)
+        self._hash = subject_maker(key)
         self._placeholders = lru_cache(4096)(partial(placeholder_maker, key))
         self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="masking")
         self._ner_thread = ThreadPoolExecutor(1, thread_name_prefix="ner")
@@ -80,20 +81,22 @@ class Masker:
                 Code.POLICY_UNAVAILABLE, f"The policy names an unknown entity, {min(unknown)!r}."
             )
         asked = frozenset(e for e in ner.ENTITIES if treatments.get(e, "allow") != "allow")
-        placeholder = self._placeholders("data" if joinable else "text", principal_id)
+        placeholders = self._placeholders("data" if joinable else "text", principal_id)
 
         def work(seconds: float) -> Masked:
             deadline = time.monotonic() + seconds
             fields = self._fields(asked)
-            return Treatment(treatments, self.subject, placeholder, reveals).apply(
+            return Treatment(treatments, self._subjects, placeholders, reveals).apply(
                 Document(value, fields, attachments=attachments),
-                Detector(self._finder, fields, deadline).spans,
+                Detector(self._finder, fields, deadline),
                 partial(self._ner.spans, entities=asked, deadline=deadline) if asked else None,
             )
 
         seconds = self._settings.timeout_seconds
         try:
             if not asked and is_small(value, _SMALL - 16 * len(reveals)):
+                if not reveals and is_clearly_clean(value, self._finder, self._fields(asked)):
+                    return Masked(value)
                 with contextlib.suppress(TimeoutError):
                     return work(min(seconds, _SECONDS_ON_THE_LOOP))
             threads = self._ner_thread if asked else self._threads
@@ -118,7 +121,7 @@ class Masker:
 
     def subject(self, entity: str, value: str) -> bytes:
         """The keyed hash under which the audit log indexes a value, however it is spelt."""
-        return self._subject(entity, self._identity.get(entity, str)(value))
+        return self._subjects(entity, [value])[0]
 
     def subjects_of(self, text: str) -> frozenset[bytes]:
         """For a value that a reviewer types: its hash as each entity that it could be."""
@@ -130,8 +133,11 @@ class Masker:
             if entity != "PHONE" or is_number
         )
 
+    def _subjects(self, entity: str, values: Iterable[str]) -> list[bytes]:
+        return self._hash(entity, map(self._identity.get(entity, str), values))
+
 
 def _caseless(value: str) -> str:
-    if not value.isascii():
-        value = unicodedata.normalize("NFKC", value)
-    return "".join(value.casefold().split())
+    if value.isascii():
+        return value.lower().replace(" ", "")
+    return "".join(unicodedata.normalize("NFKC", value).casefold().split())

@@ -8,7 +8,8 @@ from typing import Any
 from sluicegate.core.errors import Code, ConfigError, GatewayError
 from sluicegate.core.fetch import Package, fetch
 from sluicegate.masking.detector import Span
-from sluicegate.masking.finder import WEAK, remaining
+from sluicegate.masking.finder import WEAK
+from sluicegate.masking.patterns import remaining
 from sluicegate.masking.settings import Language, MaskingSettings
 
 PACKAGES: dict[Language, Package] = {

@@ -1,4 +1,4 @@
-"""Rule packs: the TOML files that say what to look for. Operators' packs add to the built-in ones."""
+"""Rule packs: the TOML files that say what to look for. An operator's add to ours."""
 
 import tomllib
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field, StringConstraints, ValidationError, 
 from sluicegate.core.errors import ConfigError
 from sluicegate.core.settings import Settings, did_you_mean, explain, read_text
 from sluicegate.core.shipped import shipped
-from sluicegate.masking.patterns import Pattern
+from sluicegate.masking.patterns import OperatorPattern, Pattern
 
 Compare = Literal["alphanumeric", "caseless", "exact", "phone"]
 When = Literal["always", "unless_ordinary", "in_context"]
@@ -128,30 +128,26 @@ def load_packs(extra: Iterable[Path] = ()) -> Packs:
         return entity
 
     for path, pack in packs.items():
+        read = Pattern if path in built_in else OperatorPattern
         for index, rule in enumerate(pack.rules):
             place = f"{path}: rules.{index}"
             words = rule.context or context[known(rule.entity, place)]
             if rule.when == "in_context" and not words:
                 raise ConfigError(f"{place}: it could never match. List words in `context`.")
             pattern = (
-                Pattern(rule.number, place, _NUMBER_START, _NUMBER_END)
+                read(rule.number, place, _NUMBER_START, _NUMBER_END)
                 if rule.number is not None
-                else Pattern(rule.pattern or "", place)
+                else read(rule.pattern or "", place)
             )
             entity = known(rule.entity, place)
             rules.append(Rule(entity, pattern, rule.check, rule.when, words, bool(rule.context)))
         for index, field in enumerate(pack.fields):
             place = f"{path}: fields.{index}"
-            value = Pattern(field.value, place)
+            value = read(field.value, place)
             fields.append(FieldRule(known(field.entity, place), field.names, value))
         for index, source in enumerate(pack.ordinary.patterns):
-            ordinary.append(Pattern(source, f"{path}: ordinary.patterns.{index}"))
+            ordinary.append(read(source, f"{path}: ordinary.patterns.{index}"))
 
-    # Ours are compiled when first needed. A mistake in an operator's must show at the start.
-    theirs = tuple(f"{path}: " for path in packs.keys() - built_in)
-    for pattern in (*(r.pattern for r in rules), *(f.value for f in fields), *ordinary):
-        if pattern.place.startswith(theirs):
-            pattern.verify()
     return Packs(
         compare=compare,
         rules=tuple(rules),

@@ -6,15 +6,15 @@ every repeat, so it matches wherever the rule does. That is why the prefilter ca
 
 import re
 import string
+import time
+from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import Any
-
-import regex
 
 from sluicegate.core.errors import ConfigError
 
 # ASCII classes make `\b` hold beside Chinese characters.
-FLAGS = regex.ASCII | regex.MULTILINE
+_FLAGS = re.ASCII | re.MULTILINE
 
 _parse = re._parser.parse  # type: ignore[attr-defined]
 _LEADING_FLAGS = re.compile(r"\s*\(\?([isx]+)\)")
@@ -31,7 +31,15 @@ _CATEGORIES = {
 _MOST_UNROLLED = 12
 
 
+def remaining(deadline: float) -> float:
+    if (seconds := deadline - time.monotonic()) <= 0:
+        raise TimeoutError
+    return seconds
+
+
 class Pattern:
+    """One of ours, which is known to take linear time. It is compiled when first needed."""
+
     def __init__(self, source: str, place: str, before: str = "", after: str = "") -> None:
         self.place = place
         flags = _LEADING_FLAGS.match(source)
@@ -39,14 +47,23 @@ class Pattern:
         # The line break ends a comment that the expression may end with.
         self._bare = f"(?{letters}:{body}\n)" if "x" in letters else f"(?{letters}:{body})"
         self._source = before + self._bare + after
+        self.has_value = "(?P<value>" in source
 
-    @cached_property
-    def compiled(self) -> regex.Pattern[str]:
-        return regex.compile(self._source, FLAGS)
+    def search(self, text: str, at: int, end: int, deadline: float) -> tuple[int, int, int] | None:
+        """Where the next match starts, and the start and end of what is to be masked in it."""
+        sign, lead = self._landmark
+        if sign:
+            if (found := text.find(sign, at, end)) < 0:
+                return None
+            at = max(at, found - lead)
+        match = self._searcher.search(text, at, end)
+        return match and (match.start(), *match.span("value" if self.has_value else "whole"))
 
-    @cached_property
-    def _tree(self) -> Any:
-        return _parse(self._bare)
+    def fits(self, text: str, start: int, end: int, deadline: float) -> bool:
+        return self._plain.fullmatch(text, start, end) is not None
+
+    def fitting(self, texts: Iterable[str], deadline: float) -> list[str]:
+        return list(filter(self._plain.fullmatch, texts))
 
     @property
     def longest(self) -> int:
@@ -57,16 +74,93 @@ class Pattern:
         """For Hyperscan, over UTF-8 bytes."""
         return _loosen(self._tree, caseless=False)
 
-    def verify(self) -> None:
-        if found := _UNSUPPORTED.search(self._bare):
-            raise ConfigError(f"{self.place}: {found[1]} is not supported. Use ^, $ and [a-z].")
+    @cached_property
+    def _tree(self) -> Any:
+        return _parse(self._bare)
+
+    @cached_property
+    def _landmark(self) -> tuple[str, int]:
+        """A sign that every match has, such as "@", and how far into the match it can be."""
+        tree = self._tree
+        if len(tree) == 1 and tree[0][0].name == "SUBPATTERN":  # the group that sets its flags
+            tree = tree[0][1][3]
+        for index, (operator, operand) in enumerate(tree):
+            if operator.name == "LITERAL" and chr(operand) in "@:":
+                return chr(operand), tree[:index].getwidth()[1]
+        return "", 0
+
+    @cached_property
+    def _plain(self) -> re.Pattern[str]:
+        return re.compile(self._source, _FLAGS)
+
+    @cached_property
+    def _searcher(self) -> re.Pattern[str]:
+        # `re` skips ahead quickly only if a pattern starts with a set of characters. So take the
+        # first character, then step back over it and match the rule from there.
+        whole = f"(?P<whole>{self._source})"
+        first = _first_signs(self._tree)
+        return re.compile(f"[{first}](?<=(?={whole})(?s:.))" if first else whole, _FLAGS)
+
+
+class OperatorPattern(Pattern):
+    """An operator's may backtrack for ever, so it runs on `regex`: slower, but it can time out."""
+
+    def __init__(self, source: str, place: str, before: str = "", after: str = "") -> None:
+        import regex
+
+        super().__init__(source, place, before, after)
+        if found := _UNSUPPORTED.search(source):
+            raise ConfigError(f"{place}: {found[1]} is not supported. Use ^, $ and [a-z].")
         try:
-            _ = self._tree, self.compiled
+            shortest, _ = self._tree.getwidth()
+            self._timed = regex.compile(self._source, regex.ASCII | regex.MULTILINE)
         except (re.error, regex.error, RecursionError, OverflowError) as error:
             reason = getattr(error, "msg", error)
-            raise ConfigError(f"{self.place}: not a regular expression: {reason}.") from None
-        if self._tree.getwidth()[0] == 0:
-            raise ConfigError(f"{self.place}: it matches empty text. Use + in place of *.")
+            raise ConfigError(f"{place}: not a regular expression: {reason}.") from None
+        if shortest == 0:
+            raise ConfigError(f"{place}: it matches empty text. Use + in place of *.")
+
+    def search(self, text: str, at: int, end: int, deadline: float) -> tuple[int, int, int] | None:
+        match = self._timed.search(text, at, end, timeout=remaining(deadline))
+        if match is None:
+            return None
+        return match.start(), *match.span("value" if self.has_value and match["value"] else 0)
+
+    def fits(self, text: str, start: int, end: int, deadline: float) -> bool:
+        return self._timed.fullmatch(text, start, end, timeout=remaining(deadline)) is not None
+
+    def fitting(self, texts: Iterable[str], deadline: float) -> list[str]:
+        return [text for text in texts if self.fits(text, 0, len(text), deadline)]
+
+
+def _first_signs(tree: Any) -> str | None:
+    """The inside of a class that has every character that a match can start with, or None."""
+    signs = ""
+    for operator, operand in tree:
+        parts: list[Any]
+        match operator.name:
+            case "ASSERT" | "ASSERT_NOT" | "AT":
+                continue
+            case "LITERAL":
+                return signs + re.escape(chr(operand))
+            case "IN":
+                listed = _class(tuple((o.name, item) for o, item in operand), False)
+                return None if listed.endswith("+") else signs + listed[1:-1]
+            case "BRANCH":
+                parts, optional = operand[1], False
+            case "SUBPATTERN" if not operand[1] & re.I:
+                parts, optional = [operand[3]], False
+            case "MAX_REPEAT" | "POSSESSIVE_REPEAT":
+                parts, optional = [operand[2]], operand[0] == 0
+            case _:
+                return None
+        firsts = [_first_signs(part) for part in parts]
+        if not all(firsts):
+            return None
+        signs += "".join(filter(None, firsts))
+        if not optional:
+            return signs
+    return None  # it can match empty text
 
 
 def _loosen(tree: Any, caseless: bool) -> str:

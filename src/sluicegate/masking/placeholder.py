@@ -1,7 +1,7 @@
 """What stands in for a value. Format 1 is `[EMAIL_v1_` + 16 signs + `]`; docs/masking.md has it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from hashlib import blake2b
 
 from sluicegate.store.keys import derive
@@ -17,29 +17,39 @@ _TRACE = re.compile(r"\w_(?:v1_[a-z2-7]{16}(?![a-z0-9])|redacted(?:\]|%5d))", re
 _PARTIAL = re.compile(r"\*{4}(?:[A-Za-z0-9]{4}|@[\w.-]+)?")
 
 
-def subject_maker(key: bytes) -> Callable[[str, str], bytes]:
-    """A keyed hash of an entity and a value's identity. It is the same for every principal."""
+def subject_maker(key: bytes) -> Callable[[str, Iterable[str]], list[bytes]]:
+    """Keyed hashes of an entity and each identity. They are the same for every principal."""
     keyed = blake2b(key=derive(key, b"subject 1"), digest_size=16)
 
-    def subject(entity: str, identity: str) -> bytes:
-        digest = keyed.copy()
-        digest.update(f"{entity}:{identity}".encode(errors="surrogatepass"))
-        return digest.digest()
+    def subjects(entity: str, identities: Iterable[str]) -> list[bytes]:
+        prefixed = keyed.copy()
+        prefixed.update(f"{entity}:".encode())
+        return _digests(prefixed, [text.encode("utf-8", "surrogatepass") for text in identities])
 
-    return subject
+    return subjects
 
 
-def placeholder_maker(key: bytes, purpose: str, principal_id: str) -> Callable[[str, bytes], str]:
-    """80 bits of a keyed hash of the subject, under a key of this principal and purpose."""
+def placeholder_maker(
+    key: bytes, purpose: str, principal_id: str
+) -> Callable[[str, Iterable[bytes]], list[str]]:
+    """80 bits of a keyed hash of each subject, under a key of this principal and purpose."""
     label = f"placeholder 1 {purpose} {principal_id}".encode()
     keyed = blake2b(key=derive(key, label), digest_size=16)
 
-    def placeholder(entity: str, subject: bytes) -> str:
-        digest = keyed.copy()
-        digest.update(subject)
-        return f"[{entity}_v1_{digest.digest().translate(_SIGNS).decode()}]"
+    def placeholders(entity: str, subjects: Iterable[bytes]) -> list[str]:
+        signs = b"".join(_digests(keyed, subjects)).translate(_SIGNS).decode()
+        return [f"[{entity}_v1_{signs[at : at + 16]}]" for at in range(0, len(signs), 16)]
 
-    return placeholder
+    return placeholders
+
+
+def _digests(keyed: blake2b, messages: Iterable[bytes]) -> list[bytes]:
+    digests = []
+    for message in messages:
+        one = keyed.copy()
+        one.update(message)
+        digests.append(one.digest())
+    return digests
 
 
 def redaction(entity: str) -> str:

@@ -10,14 +10,14 @@ from pathlib import Path
 import hyperscan
 
 from sluicegate.core.errors import ConfigError
-from sluicegate.core.fetch import Package
+from sluicegate.core.fetch import cache_folder
 
 
 class Prefilter:
     def __init__(self, expressions: Sequence[str]) -> None:
         # Compiling takes seconds, so the result is kept beside the fetched programs.
         name = hashlib.sha256(repr((hyperscan.__version__, *expressions)).encode()).hexdigest()
-        path = Package("", "", "").folder.parent / f"prefilter-{name[:32]}"
+        path = cache_folder() / f"prefilter-{name[:32]}"
         self._database = _load(path) or _compile(expressions, path)
         self._threads = threading.local()
 

@@ -1,16 +1,14 @@
 """One value's masking, from its columns to its masked copy. Pure, so it can run on any thread."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
-
-import regex
+from itertools import chain, filterfalse, repeat
 
 from sluicegate.core.errors import Code, GatewayError
 from sluicegate.core.exact import Json
 from sluicegate.core.model import Reveal
-from sluicegate.masking.detector import Span, settle
+from sluicegate.masking.detector import Detector, Span, settle
 from sluicegate.masking.document import Column, Document
 from sluicegate.masking.fields import UNNAMED, Field
 from sluicegate.masking.finder import CERTAIN
@@ -37,95 +35,119 @@ class Treatment:
     def __init__(
         self,
         treatments: Mapping[str, str],
-        subject: Callable[[str, str], bytes],
-        placeholder: Callable[[str, bytes], str],
+        subjects: Callable[[str, Iterable[str]], list[bytes]],
+        placeholders: Callable[[str, Iterable[bytes]], list[str]],
         reveals: Sequence[Reveal],
     ) -> None:
-        self._treatments, self._subject, self._placeholder = treatments, subject, placeholder
+        self._treatments, self._subjects, self._placeholders = treatments, subjects, placeholders
         self._reveals = reveals
-        self._revealed = {subject(r.entity, r.value): r.placeholder for r in reveals}
+        self._revealed = {subjects(r.entity, [r.value])[0]: r.placeholder for r in reveals}
+        self._counts: Counter[str] = Counter()
         self._entities: dict[bytes, str] = {}
         self._originals: dict[str, str] = {}
 
     def apply(
         self,
         document: Document,
-        by_rules: Callable[[Sequence[str], Field], Spans],
+        detector: Detector,
         by_model: Callable[[Sequence[str]], Spans] | None,
     ) -> Masked:
         groups: dict[Field, list[Column]] = {UNNAMED: []}
         for column in document.columns:
             groups.setdefault(column.field, []).append(column)
-        texts = {
-            named: list(dict.fromkeys(chain.from_iterable(column.texts for column in columns)))
-            for named, columns in groups.items()
-        }
-        texts[UNNAMED] += document.keys.difference(texts[UNNAMED])
-        others = [self._echoes(chain(*texts.values()))] if self._reveals else []
+        others = []
+        if self._reveals:
+            others.append(self._echoes(_distinct(document.columns, document.keys)))
         if by_model:
             # A key of one ASCII word is a field's name, which the model takes for anything.
             keys = [key for key in document.keys if " " in key or not key.isascii()]
-            values = chain.from_iterable(column.texts for column in document.columns)
-            others.append(by_model(list(dict.fromkeys(chain(values, keys)))))
+            others.append(
+                by_model(_distinct([c for c in document.columns if not c.field.rules], keys))
+            )
 
-        counts: Counter[str] = Counter()
         for named, columns in groups.items():
-            found = by_rules(texts[named], named) if texts[named] else {}
+            texts = _distinct(columns, document.keys if named is UNNAMED else ())
+            if not self._reveals and named.entity:
+                texts = self._replace_whole(
+                    detector.whole_values(texts, named), named.entity, columns, texts
+                )
+            found = detector.spans(texts, named) if texts else {}
             if named.ordinary and found:
                 _drop_coincidences(found, columns)
             for more in others:
-                for text in more.keys() & texts[named]:
+                for text in more.keys() & texts:
                     found[text] = found.get(text, []) + more[text]
             if found:
-                self._replace(found, columns, document if named is UNNAMED else None, counts)
-        return Masked(document.value(), dict(counts), self._entities, self._originals)
+                self._replace(found, columns, document if named is UNNAMED else None)
+        return Masked(document.value(), dict(self._counts), self._entities, self._originals)
 
-    def _replace(
-        self, found: Spans, columns: list[Column], keys_of: Document | None, counts: Counter[str]
-    ) -> None:
-        changes = {}
+    def _replace_whole(
+        self, whole: list[str], entity: str, columns: list[Column], texts: list[str]
+    ) -> list[str]:
+        """Returns the texts that are left."""
+        if not whole:
+            return texts
+        changes, done = self._stand_ins(entity, whole), set(whole)
+        for column in columns:
+            column.replace(changes)
+            self._counts[entity] += sum(map(done.__contains__, column.texts))
+        return list(filterfalse(done.__contains__, texts))
+
+    def _replace(self, found: Spans, columns: list[Column], keys_of: Document | None) -> None:
+        values: defaultdict[str, dict[str, None]] = defaultdict(dict)
         for text, spans in found.items():
             found[text] = spans = settle(text, spans)
+            for span in spans:
+                values[span[3]][span[4]] = None
+        stand_ins = {entity: self._stand_ins(entity, [*own]) for entity, own in values.items()}
+        changes = {}
+        for text, spans in found.items():
             pieces, at = [], 0
             for start, end, _, entity, value in spans:
-                pieces += (text[at:start], self._stand_in(entity, text[start:end], value))
-                at = end
-            if (masked := "".join(pieces) + text[at:]) != text:
-                changes[text] = masked
+                if value in stand_ins[entity]:
+                    pieces += (text[at:start], stand_ins[entity][value])
+                    at = end
+            if pieces:
+                changes[text] = "".join(pieces) + text[at:]
         for column in columns:
             if not found.keys().isdisjoint(column.texts):
                 column.replace(changes)
-                counts.update([span[3] for text in column.texts for span in found.get(text, ())])
+                self._counts.update([s[3] for text in column.texts for s in found.get(text, ())])
         if keys_of and (keys := found.keys() & keys_of.keys):
             keys_of.rename(changes)
-            counts.update(span[3] for key in keys for span in found[key])
+            self._counts.update(span[3] for key in keys for span in found[key])
 
-    def _stand_in(self, entity: str, written: str, plain: str) -> str:
-        # In a secret, what looks like an escape is part of it.
-        value = written if entity == "SECRET" else plain
-        subject = self._subject(entity, value)
-        self._entities[subject] = entity
-        if subject in self._revealed:  # the caller never saw it, whatever this tool may show
-            return self._revealed[subject]
+    def _stand_ins(self, entity: str, values: list[str]) -> dict[str, str]:
+        """What each value becomes. One that is allowed is left out."""
+        subjects = self._subjects(entity, values)
+        self._entities.update(zip(subjects, repeat(entity)))
         match self._treatments.get(entity) or self._treatments.get("*", "placeholder"):
             case "placeholder":
-                placeholder = self._placeholder(entity, subject)
-                self._originals[placeholder] = value
-                return placeholder
-            case "allow":
-                return written
+                placeholders = self._placeholders(entity, subjects)
+                self._originals.update(zip(placeholders, values, strict=True))
+                stand_ins = dict(zip(values, placeholders, strict=True))
             case "partial":
-                return partial(entity, value)
+                stand_ins = {value: partial(entity, value) for value in values}
             case "redact":
-                return redaction(entity)
-        raise GatewayError(
-            Code.POLICY_DENIED,
-            f"The result holds {entity}, which the policy blocks.",
-            details={"entity": entity},
-        )
+                stand_ins = dict.fromkeys(values, redaction(entity))
+            case "allow":
+                stand_ins = {}
+            case _:
+                raise GatewayError(
+                    Code.POLICY_DENIED,
+                    f"The result holds {entity}, which the policy blocks.",
+                    details={"entity": entity},
+                )
+        # The caller never saw a revealed value, whatever this tool's policy would show.
+        for value, subject in zip(values, subjects, strict=True) if self._revealed else ():
+            if subject in self._revealed:
+                stand_ins[value] = self._revealed[subject]
+        return stand_ins
 
     def _echoes(self, texts: Iterable[str]) -> Spans:
         """Revealed values that came back. The field that once gave them away may not be here."""
+        import regex
+
         known = {reveal.value.lower(): reveal for reveal in self._reveals}
         pattern = regex.compile(
             r"(?<![0-9])\L<values>(?![0-9])", regex.IGNORECASE, values=known, cache_pattern=False
@@ -137,6 +159,10 @@ class Treatment:
                 span = (*match.span(), CERTAIN - 1, reveal.entity, reveal.value)
                 found.setdefault(text, []).append(span)
         return found
+
+
+def _distinct(columns: Iterable[Column], keys: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(chain(*[column.texts for column in columns], keys)))
 
 
 def _drop_coincidences(found: Spans, columns: list[Column]) -> None:

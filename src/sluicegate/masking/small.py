@@ -1,0 +1,42 @@
+"""Most values are small and hold nothing personal. Telling so must cost next to nothing."""
+
+import re
+
+from sluicegate.core import exact
+from sluicegate.core.exact import Json
+from sluicegate.masking.document import TELLING_KEYS
+from sluicegate.masking.fields import Fields
+from sluicegate.masking.finder import Finder
+from sluicegate.masking.spelling import is_plain
+
+_KEY = re.compile(r'"([^"]*)"(:?)')
+
+
+def is_small(value: Json, budget: int) -> bool:
+    """Whether masking it takes less than a hop to another thread. A value costs 16 characters."""
+    pending = [value]
+    while pending and budget >= 0:
+        item = pending.pop()
+        if isinstance(item, str):
+            budget -= len(item)
+        elif isinstance(item, dict | list | tuple):
+            budget -= 16 * len(item)
+            if budget >= 0:
+                pending += [*item, *item.values()] if isinstance(item, dict) else item
+    return budget >= 0
+
+
+def is_clearly_clean(value: Json, finder: Finder, fields: Fields) -> bool:
+    """True only if the whole masker would find nothing. False means that it has to look.
+
+    JSON without a backslash spells every string and number as it is, so one pass of the prefilter
+    covers them all; and it holds no table and no JSON with keys inside a string.
+    """
+    try:
+        text = exact.text(value)
+    except UnicodeError:  # half a surrogate pair
+        return False
+    if "\\" in text or "[[" in text or not is_plain(text) or finder.has_candidates(text):
+        return False
+    keys = [string for string, colon in _KEY.findall(text) if colon]
+    return TELLING_KEYS.isdisjoint(keys) and not any(fields(key).rules for key in keys)
