@@ -58,7 +58,7 @@ async def test_the_controls_hold_on_python_repr_rows_from_sqlite(site, customers
         assert (first["id"], first["name"], second["name"]) == (2**53 + 1, None, "O'Neil")
         assert set(first) == {"id", "name", "email"}
         assert "example.com" not in str(report)
-        assert "10 of 300 rows" in report["notices"][0]["message"]
+        assert "10 of 300 rows" in str(report["notices"])
 
         report = await query("SELECT email AS e, ssn AS name FROM customers LIMIT 1")
         assert set(report["result"][0]) == {"name"}

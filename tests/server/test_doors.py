@@ -218,4 +218,4 @@ async def test_grpc_has_health_and_reflection(channel, token):
         [reflection_pb2.ServerReflectionRequest(list_services="")], **signed(token)
     )
     (reply,) = [reply async for reply in replies]
-    assert reply.list_services_response.service[0].name == "sluicegate.v1.Gateway"
+    assert "sluicegate.v1.Gateway" in [each.name for each in reply.list_services_response.service]

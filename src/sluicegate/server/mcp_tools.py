@@ -192,18 +192,30 @@ class McpTools:
         if report.error:
             return _failed(report.error)
         value = report.result
-        result = _text(
-            value if isinstance(value, str) else exact.text(value),
-            *(f"Notice: {notice.message}" for notice in report.notices),
-        )
+        items = value if isinstance(value, list) and any(map(_is_media, value)) else [value]
+        notices = (f"Notice: {notice.message}" for notice in report.notices)
+        result: dict[str, Json] = {"content": [*map(_block, (*items, *notices))], "isError": False}
         # Some clients show the model only the structured copy, which has no place for a notice.
-        if isinstance(value, dict) and not report.notices:
+        if isinstance(value, dict) and not (report.notices or _is_media(value)):
             result["structuredContent"] = value
         return result
 
 
-def _text(*texts: str) -> dict[str, Json]:
-    return {"content": [{"type": "text", "text": text} for text in texts], "isError": False}
+def _is_media(value: Json) -> bool:
+    match value:
+        case {"type": "image" | "audio", "mimeType": str(), "data": str(), **rest}:
+            return not rest
+    return False
+
+
+def _block(value: Json) -> Json:
+    if _is_media(value):
+        return value
+    return {"type": "text", "text": value if isinstance(value, str) else exact.text(value)}
+
+
+def _text(text: str) -> dict[str, Json]:
+    return {"content": [_block(text)], "isError": False}
 
 
 def _failed(error: GatewayError) -> dict[str, Json]:
