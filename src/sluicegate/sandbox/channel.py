@@ -37,10 +37,11 @@ class Channel:
 
     async def listen(self) -> None:
         # Without a deserialiser, so that a bad frame is ours to report.
-        handlers = {"Attach": grpc.stream_stream_rpc_method_handler(self._attach)}
+        attach: grpc.RpcMethodHandler[bytes, bytes]
+        attach = grpc.stream_stream_rpc_method_handler(self._attach)
         service = pb.DESCRIPTOR.services_by_name["SandboxHost"].full_name
         self._server.add_generic_rpc_handlers(
-            [grpc.method_handlers_generic_handler(service, handlers)]
+            [grpc.method_handlers_generic_handler(service, {"Attach": attach})]
         )
         self._server.add_insecure_port(f"unix:{self._socket}")
         await self._server.start()

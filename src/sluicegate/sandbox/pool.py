@@ -138,7 +138,6 @@ class Pool:
         except OSError as error:
             raise UnavailableError(str(error)) from None
         sandbox = Sandbox(self._settings, isolation, scratch)
-        sandbox.prioritise(True)
         try:
             await sandbox.start()
             if self._warm:
@@ -175,7 +174,7 @@ class Pool:
         for _ in range(demand - len(self._starting)):
             self._add()
         for sandbox in list(self._starting)[:demand]:
-            sandbox.prioritise(True)
+            sandbox.hurry()
         self._plan_upkeep(_UPKEEP_SECONDS if self._failing else _COURTESY_SECONDS)
 
     def _plan_upkeep(self, seconds: float) -> None:
@@ -205,12 +204,13 @@ class Pool:
     def _add(self) -> None:
         if self._isolation and self._scratch and not self._closed:
             sandbox = Sandbox(self._settings, self._isolation, self._scratch)
+            sandbox.step_aside()
             task = self._starting[sandbox] = self._background(self._start(sandbox))
             task.add_done_callback(lambda _: self._started(sandbox, task))
 
     async def _start(self, sandbox: Sandbox) -> None:
         await sandbox.start()
-        if not sandbox.urgent:
+        if not self._queue.demand:
             await sandbox.rehearse()
 
     def _started(self, sandbox: Sandbox, task: "asyncio.Task[None]") -> None:
@@ -228,7 +228,7 @@ class Pool:
 
     async def _retire(self, sandbox: Sandbox) -> None:
         await asyncio.sleep(_COURTESY_SECONDS)
-        sandbox.prioritise(False)
+        sandbox.step_aside()
         await sandbox.destroy()
 
     def _background(self, work: Coroutine[None, None, None]) -> "asyncio.Task[None]":

@@ -53,7 +53,8 @@ class _Gateway:
 
     async def ask(self, ask: Ask) -> Answer:
         number = next(self._numbers)
-        answer = self._waiting[number] = asyncio.get_running_loop().create_future()
+        answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+        self._waiting[number] = answer
         await self.send(pb.FromRunner(ask=ask_frame(number, ask)))
         return await answer
 
@@ -97,11 +98,12 @@ class _Service(runner_pb2_grpc.RunnerServicer):
         await asyncio.sleep(_ASSIGNMENT_SECONDS)
 
     async def _expect(self, stream: _Stream, kind: str) -> pb.ToRunner:
+        frame = None
         with contextlib.suppress(TimeoutError):
             frame = await asyncio.wait_for(stream.read(), _ASSIGNMENT_SECONDS)
-            if isinstance(frame, pb.ToRunner) and frame.WhichOneof("frame") == kind:
-                return frame
-        await stream.abort(grpc.StatusCode.INVALID_ARGUMENT, f"Expected the {kind}.")
+        if not isinstance(frame, pb.ToRunner) or frame.WhichOneof("frame") != kind:
+            await stream.abort(grpc.StatusCode.INVALID_ARGUMENT, f"Expected the {kind}.")
+        return frame
 
 
 def _job(principal: str, assignment: pb.Assignment) -> Job:

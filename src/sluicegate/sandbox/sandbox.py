@@ -8,8 +8,6 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-import msgspec
-
 from sluicegate.core.errors import Code, GatewayError, internal_error
 from sluicegate.core.shipped import shipped
 from sluicegate.sandbox.channel import BrokenError, Channel
@@ -28,6 +26,7 @@ T = TypeVar("T")
 START_SECONDS = 120
 FLOOD_BYTES = 16 << 20  # printing this much past the output limit ends the script
 _WATCH_SECONDS = 0.025
+_YIELD_SECONDS = 0.75
 _MAX_MESSAGE = 65_536
 _FAILURES = {
     pb.Failure.SYNTAX: Code.SYNTAX_ERROR,
@@ -65,7 +64,7 @@ class Sandbox:
         self._spawning: asyncio.Future[Child] | None = None
         self._child: Child
         self._used = False
-        self.urgent = False
+        self._yielding: asyncio.TimerHandle | None = None
 
     @property
     def isolation(self) -> str:
@@ -75,12 +74,20 @@ class Sandbox:
     def alive(self) -> bool:
         return not self._channel.ended.is_set() and not self._child.exited
 
-    def prioritise(self, urgent: bool) -> None:
-        """Say whether anyone is waiting for this sandbox."""
-        if urgent != self.urgent:
-            self.urgent = urgent
-            if self._cgroup and self._spawning and self._spawning.done():
-                self._cgroup.prioritise(urgent)
+    def step_aside(self) -> None:
+        """Leave busy processors to others, but not for so long that the pool would starve."""
+        self._yielding = asyncio.get_running_loop().call_later(_YIELD_SECONDS, self.hurry)
+        self._weigh()
+
+    def hurry(self) -> None:
+        if self._yielding:
+            self._yielding.cancel()
+            self._yielding = None
+            self._weigh()
+
+    def _weigh(self) -> None:
+        if self._cgroup and self._spawning and self._spawning.done():
+            self._cgroup.prioritise(urgent=not self._yielding)
 
     async def start(self) -> None:
         """Raises `UnavailableError`. Whatever happens, `destroy` must follow."""
@@ -90,8 +97,7 @@ class Sandbox:
                 await self._channel.listen()
                 self._spawning = in_thread(self._spawn)
                 self._child = await asyncio.shield(self._spawning)
-                if self._cgroup:
-                    self._cgroup.prioritise(self.urgent)
+                self._weigh()
                 await self._await_connection()
                 if cgroup := self._cgroup:
                     # Only now: until a script runs, a quota would just slow the start.
@@ -126,7 +132,7 @@ class Sandbox:
         if self._used:
             raise RuntimeError("a sandbox runs one script")
         self._used = True
-        self.prioritise(True)
+        self.hurry()
         return await self._run(job, host)
 
     async def _run(self, job: Job, host: Host) -> Ending:
@@ -201,11 +207,6 @@ class Sandbox:
 
     def _error_in(self, finish: pb.Finish, sent: Mapping[int, GatewayError]) -> GatewayError | None:
         if not finish.HasField("failure"):
-            try:
-                msgspec.json.decode(finish.result_json, type=msgspec.Raw)
-            except (ValueError, RecursionError):
-                message = "The script's result is not JSON, or is nested too deeply."
-                return GatewayError(Code.SCRIPT_ERROR, message)
             return None
         failure = finish.failure
         if failure.ask_id in sent:
