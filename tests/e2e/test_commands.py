@@ -53,7 +53,7 @@ def test_run_reads_standard_input_and_exits_1_when_the_script_fails(site):
         ("sluicegate.toml", "[services.a]", ["services.a", "`url` or `command`"]),
         ("sluicegate.toml", '[services."a.b"]\ncommand = "x"', ["a.b", "letters"]),
         ("policy/a.json", json.dumps(ALLOW_ALL | {"field_masks": []}), ["'field_mask'"]),
-        ("policy/a.json", '{"resource": "a",}', ["line 1"]),
+        ("policy/a.json", '{"resource": "a",}', [":1:", "no comma"]),
     ],
 )
 def test_a_broken_file_exits_2_with_its_name_the_place_and_the_fix(site, file, text, words):

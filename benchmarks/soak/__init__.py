@@ -1,0 +1,1 @@
+"""Good, hostile and oversized work, while parts are killed."""
