@@ -123,7 +123,8 @@ def cluster(program, helm, tmp_path):
                     verify=ssl.create_default_context(cafile=trusted),
                     timeout=60,
                 )
-                return stack.enter_context(http) if http.get("/readyz").is_success else None
+                stack.callback(http.close)
+                return http if http.get("/readyz").is_success else None
 
         yield wait_until(client, 200)
 

@@ -1,5 +1,6 @@
 """Two gateways and two runners, as processes, on one PostgreSQL database."""
 
+import asyncio
 import contextlib
 import itertools
 import threading
@@ -76,7 +77,7 @@ def test_a_budget_holds_across_replicas(cluster):
     reports = at_once(cluster.clients("exporter"), 3 * BUDGET, "ledger.export")
     assert Counter(r.error and r.error.code for r in reports) == {
         None: BUDGET,
-        "RATE_LIMITED": 2 * BUDGET,
+        "POLICY_DENIED": 2 * BUDGET,
     }
 
 
@@ -120,7 +121,13 @@ def test_placeholders_labels_workspaces_and_revocation_are_shared(cluster):
 def test_nothing_acknowledged_is_lost_when_a_gateway_and_a_runner_are_killed(cluster):
     """Last, since it leaves half a cluster."""
     clients, numbers, stop = cluster.clients("clerk"), itertools.count(), threading.Event()
-    acknowledged, errors = {}, []
+    acknowledged, errors, held, flowing = {}, [], [], threading.Event()
+
+    async def post(arguments):
+        if not flowing.is_set():
+            held.append(arguments)
+            await asyncio.to_thread(flowing.wait)
+        return {"done": True}
 
     def work(client):
         while not stop.is_set():
@@ -138,19 +145,28 @@ def test_nothing_acknowledged_is_lost_when_a_gateway_and_a_runner_are_killed(clu
         target = len(acknowledged) + 12
         wait_until(lambda: len(acknowledged) >= target)
 
+    flowing.set()
+    cluster.ledger.tool("post", post)
     with ThreadPoolExecutor(6) as threads:
         workers = [threads.submit(work, client) for client in clients * 3]
         try:
             for victim in (cluster.runners[0], cluster.gateways[0]):
                 progress()
+                # Kill it while every script is in the middle of its write.
+                held.clear()
+                flowing.clear()
+                wait_until(lambda: len(held) == len(workers))
                 victim.process.kill()
+                victim.process.wait()
+                flowing.set()
             progress()
         finally:
             stop.set()
+            flowing.set()
     for worker in workers:
         worker.result()
 
-    assert {error.code for error in errors} <= {"SANDBOX_UNAVAILABLE"}
+    assert {(e.code, e.executed) for e in errors} <= {("SANDBOX_UNAVAILABLE", "unknown")}
     posted = Counter(given["n"] for _, given in cluster.ledger.calls if "n" in given)
     assert set(posted.values()) == {1}, "an execution was run again"
     assert acknowledged.keys() <= posted.keys()
@@ -161,6 +177,7 @@ def test_nothing_acknowledged_is_lost_when_a_gateway_and_a_runner_are_killed(clu
         "SELECT execution_id, outcome FROM audit_calls WHERE service = 'ledger' AND tool = 'post'"
     )
     assert len(calls) >= len(posted), "a call reached the upstream with no record"
+    assert sum(call["outcome"] == "unknown" for call in calls) >= 3  # the dead gateway's
     assert set(acknowledged.values()) <= {c["execution_id"] for c in calls if c["outcome"] == "ok"}
     ended = cluster.site.sql(
         "SELECT id FROM audit_executions WHERE duration_ms IS NOT NULL AND isolation = 'process'"

@@ -193,6 +193,12 @@ async def test_a_malformed_tool_costs_only_itself_and_schemas_stay_exact(mock):
     assert (tool.name, tool.input_schema) == ("pay", schema)
 
 
+async def test_a_result_that_breaks_the_output_schema_is_delivered(mock):
+    mock.pages[None] = {"tools": [{"name": "pay", "outputSchema": {"required": ["receipt"]}}]}
+    async with connect({"url": mock.url}) as road:
+        assert await road.call("pay") == {"done": True}
+
+
 @pytest.mark.parametrize("announced", [True, False])
 async def test_a_changed_list_is_noticed(mock, monkeypatch, announced):
     changed = asyncio.Event()

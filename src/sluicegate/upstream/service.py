@@ -8,6 +8,7 @@ from collections.abc import Coroutine, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
+from sluicegate.core.errors import internal_error
 from sluicegate.core.exact import Json
 from sluicegate.core.model import Call, Principal, Tool
 from sluicegate.upstream.connection import Connection
@@ -82,7 +83,12 @@ class Service:
         started = time.monotonic()
         try:
             tools = await self._shared.use(self._read_list, self.settings.startup_seconds)
-        except Fault as fault:
+        except Exception as cause:
+            if isinstance(cause, Fault):
+                fault = cause
+            else:
+                internal_error(cause, logger)  # logs where it happened, without its message
+                fault = Unavailable("could not be listed. The gateway's log says where it failed")
             if self.fault is None or self.fault.message != fault.message:
                 logger.warning("The service %r %s.", self.name, fault.message)
             # Trying again takes at most a tenth of the time.
