@@ -166,7 +166,7 @@ def _report(report: Report) -> pb.Report:
         ok=report.ok,
         output=report.output,
         result_json=exact.dumps(report.result),
-        error=error and pb.Error(**error),
+        error=pb.Error(**error) if error else None,
         notices=[pb.Notice(**notice.to_json()) for notice in report.notices],
     )
 

@@ -98,8 +98,8 @@ async def serve_stdio(gateway: Gateway, principal: Principal, wire: Wire) -> Non
     server = sdk_server(tools, lambda _: principal)
     files = cast("tuple[anyio.AsyncFile[str], anyio.AsyncFile[str]]", (for_the_sdk(), wire))
     try:
-        async with stdio_server(*files) as streams:
-            await server.run(*streams, server.create_initialization_options())
+        async with stdio_server(*files) as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
     finally:
         for task in running:
             task.cancel()
