@@ -11,10 +11,14 @@ from sluicegate.masking.presidio import recognizer_check, recognizer_names
 Check = Callable[[str], bool]
 
 _SEPARATORS = re.compile(r"[\W_]+")
-# Countries that joined the IBAN registry after Presidio's table was made, with their lengths.
-_NEWER_IBANS = {
-    "BI": 27, "DJ": 27, "FK": 18, "HN": 28, "MN": 20, "NI": 28, "OM": 23, "RU": 33, "SD": 18,
-    "SO": 23, "ST": 25, "SV": 28, "YE": 30,
+# By length, from the ISO 13616 registry. Presidio's table lacks the newer countries, and turns
+# down valid numbers from Portugal and Pakistan or else accepts any ending.
+_IBAN_COUNTRIES = {
+    15: "NO", 16: "BE", 18: "DK FI FK FO GL NL SD", 19: "MK SI", 20: "AT BA EE KZ LT LU MN XK",
+    21: "CH HR LI LV", 22: "BG BH CR DE GB GE IE ME RS VA", 23: "AE GI IL IQ OM SO TL",
+    24: "AD CZ ES MD PK RO SA SE SK TN VG", 25: "LY PT ST", 26: "IS TR",
+    27: "BI DJ FR GR IT MC MR SM", 28: "AL AZ BY CY DO GT HN HU LB NI PL SV",
+    29: "BR EG PS QA UA", 30: "JO KW MU YE", 31: "MT SC", 32: "LC", 33: "RU",
 }  # fmt: skip
 
 
@@ -24,9 +28,9 @@ def alphanumeric(text: str) -> str:
 
 def _iban(candidate: str) -> bool:
     iban = alphanumeric(candidate)
-    if len(iban) == _NEWER_IBANS.get(iban[:2]):
-        return int("".join(str(int(sign, 36)) for sign in iban[4:] + iban[:4])) % 97 == 1
-    return recognizer_check("IbanRecognizer", exact_match=True)(iban)
+    if not iban.isascii() or iban[:2] not in _IBAN_COUNTRIES.get(len(iban), "").split():
+        return False
+    return int("".join(str(int(sign, 36)) for sign in iban[4:] + iban[:4])) % 97 == 1
 
 
 def _resident_id(candidate: str) -> bool:
@@ -42,6 +46,7 @@ _OURS: dict[str, Check] = {
     "resident_id": _resident_id,
     "international_phone": phones.is_international,
     "trunk_phone": phones.is_trunk_dialled,
+    "not_a_date": lambda candidate: not phones.DATE.match(candidate),
     "phone_digits": phones.has_enough_digits,
 }
 

@@ -15,9 +15,15 @@ _LINK = re.compile(
     r"(?:[ \t\"'#:=._/-]|(?:number|num|no|nr|is|of|was|code)\b|号码|[号號为是]){0,8}"
 )
 # A code's prefix ("INV-", "A") or a currency sign is an ordinary label too.
-_CODE_OR_CURRENCY = re.compile(r"(?:(?<![A-Za-z])[A-Z]{1,5}[-_]?|[$€£¥￥₹] ?)\Z")
+_CODE_OR_CURRENCY = re.compile(r"(?:[A-Z][-_]?|[$€£¥￥₹] ?)\Z")
 _NAMED_AFTER = re.compile(r" ?(?:\(|是|(?:is|was|as) )[^\d.,;\n]{0,24}")
 _CAPITAL_INSIDE = re.compile(r"[A-Z](?<=[a-z].)")  # customerSsn
+# A word says nothing of a number in the next sentence, unless that only goes on ("Acct. no. ...",
+# "Phone:\nIt is ..."); nor past another long number, unless the two are in a list.
+_CHANGE_OF_SUBJECT = re.compile(
+    r"[.!。\n](?:(?<!\.)|(?= ))(?=\W*+(?!(?:no|nr|num|number|it|is|its)\b)[^\W\d])"
+    r"|\d{4}(?=[^\w]*+(?!(?:or|and|x|ext)\b|[或和及])[^\W\d])"
+)
 _SPACES = re.compile(r"[ _-]")
 
 
@@ -54,12 +60,13 @@ class Labels:
         floor = max(floor, start - WINDOW)
         before = _CAPITAL_INSIDE.sub(_apart, text[floor:start]).lower()
         distances, last = {}, None
-        for last in self._word.finditer(before):
+        since = max((match.end() for match in _CHANGE_OF_SUBJECT.finditer(before)), default=0)
+        for last in self._word.finditer(before, since):
             distances[key(last[1])] = len(before) - last.end()
         if last and _LINK.fullmatch(before, last.end()):
             ordinary = key(last[1]) not in self._context
         else:
-            ordinary = _CODE_OR_CURRENCY.search(text, max(floor, start - 6), start) is not None
+            ordinary = _CODE_OR_CURRENCY.search(text, max(floor, start - 2), start) is not None
         if after := _NAMED_AFTER.match(text, end):
             for match in self._word.finditer(after[0].lower()):
                 distances[key(match[1])] = match.start()
@@ -68,7 +75,7 @@ class Labels:
     @cached_property
     def _word(self) -> re.Pattern[str]:
         # Whole words, where the script has such: Chinese has no spaces.
-        start, end = r"(?<![a-z](?=[a-zà-ÿ]))", r"(?:s|no|num|number)?(?!(?<=[a-zà-ÿ])[a-z])"
+        start, end = r"(?<![a-z0-9](?=[a-zà-ÿ]))", r"(?:s|no|num|number)?(?!(?<=[a-zà-ÿ])[a-z])"
         return re.compile(f"{start}({any_of(self._words)}){end}")
 
 

@@ -11,8 +11,12 @@ from functools import cache
 
 _GROUPS = re.compile(r"[0-9]+")
 _EXTENSION = re.compile(r"[A-Za-z#转]")
-_DATE = re.compile(r"\d\d?([-./ ])\d\d?\1(?:19|20)\d\d\b|(?:19|20)\d\d([-./ ])\d\d?\2\d\d?\b")
-_AMOUNT_OR_YEARS = re.compile(r"\d+\.\d\d?|(?:19|20)\d\d[- ](?:19|20)\d\d|\d{1,3}(?:[ .]000)+")
+DATE = re.compile(
+    r"[0-3]?\d([-./ ])[0-3]?\d\1(?:19|20)\d\d\b|(?:19|20)\d\d([-./ ])[01]?\d\2[0-3]?\d\b"
+    r"|(?:19[5-9]|20[0-4])\d(?:0[1-9]|1[0-2])[0-3]\d(?:[0-2]\d[0-5]\d[0-5]\d)?$"
+    r"|1[4-9]\d{11}$|(?:19|20)\d\d[- ](?:19|20)\d\d$"  # milliseconds; a span of years
+)
+_AMOUNT = re.compile(r"\d+\.\d\d?|\d{1,3}(?:[ .]000)+")
 _KINDS = ("fixed_line", "mobile", "toll_free", "voip", "shared_cost", "uan")
 
 
@@ -42,21 +46,23 @@ def is_international(candidate: str) -> bool:
 def is_trunk_dialled(candidate: str) -> bool:
     lengths = [len(group) for group in _GROUPS.findall(candidate)]
     total = sum(lengths)
-    if total == 9:  # not a ZIP+4 code, an SSN or a decimal
-        fits = lengths[0] <= 3 and lengths != [3, 2, 4] and not re.fullmatch(r"\d+\.\d+", candidate)
+    if total == 9:  # not a ZIP+4 code, an SSN, an EIN or a decimal
+        fits = lengths not in ([5, 4], [3, 2, 4], [2, 7]) and not re.fullmatch(
+            r"\d+\.\d+", candidate
+        )
     else:
         fits = 10 <= total <= 12 and not re.fullmatch(r"\d{4}([- ])\d{4}\1\d{4}", candidate)
-    return fits and not _DATE.match(candidate)
+    return fits and not DATE.match(candidate)
 
 
 def has_enough_digits(candidate: str) -> bool:
     digits = "".join(_split(candidate)[0])
-    timestamp = len(digits) == 13 and digits == candidate and digits[0] == "1"
+    timestamp = len(digits) == 10 and digits == candidate and "14" <= digits < "19"
     return (
-        7 <= len(digits) <= 14
+        7 <= len(digits) <= 15
         and not timestamp
-        and not _DATE.match(candidate)
-        and not _AMOUNT_OR_YEARS.fullmatch(candidate)
+        and not DATE.match(candidate)
+        and not _AMOUNT.fullmatch(candidate)
     )
 
 

@@ -36,10 +36,10 @@ def recognizer_names() -> list[str]:
 
 
 @cache
-def recognizer_check(name: str, **options: Any) -> Callable[[str], bool]:
+def recognizer_check(name: str) -> Callable[[str], bool]:
     """Whether the recognizer accepts a candidate. Its `analyze` is not used: that fails open."""
     with _loading:
-        recognizer = getattr(_module(_RECOGNIZERS), name)(**options)
+        recognizer = getattr(_module(_RECOGNIZERS), name)()
 
     def check(candidate: str) -> bool:
         try:

@@ -1,0 +1,3 @@
+from benchmarks.masking import main
+
+main()
