@@ -96,6 +96,11 @@ async def test_a_mistyped_tool_gets_a_suggestion_and_its_signature(gateway, name
     )
 
 
+async def test_a_script_gets_the_suggestion_too(gateway):
+    error = (await gateway.execute(ALICE, "await crm.getOrder({})")).error
+    assert "Did you mean 'crm.get_orders'?" in error.message
+
+
 async def test_a_hidden_tool_is_never_suggested(gateway):
     assert "wipe_leads" not in (await error_of(gateway, "crm.wipe_leadz", {})).message
     assert "wipe_leads" in (await error_of(gateway, "crm.wipe_leadz", {}, MANAGER)).message

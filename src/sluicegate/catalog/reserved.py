@@ -12,7 +12,7 @@ KEYWORDS = _words("""
     typeof var void while with yield
 """)
 
-_OF_EVERY_OBJECT = _words("""
+OF_EVERY_OBJECT = _words("""
     __proto__ constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString
     toString valueOf
 """)
@@ -52,5 +52,5 @@ _OF_OURS = _words("""
 """)
 
 # `await` calls `then`, JSON.stringify calls `toJSON`, and each service has an index.ts.
-NOT_FOR_FUNCTIONS = _OF_EVERY_OBJECT | {"default", "index", "then", "toJSON"}
+NOT_FOR_FUNCTIONS = OF_EVERY_OBJECT | {"default", "index", "then", "toJSON"}
 NOT_FOR_SERVICES = NOT_FOR_FUNCTIONS | KEYWORDS | _OF_DENO | _OF_OURS

@@ -187,9 +187,9 @@ def _anchors(node: Json, at: tuple[str, ...]) -> Iterator[tuple[str, tuple[tuple
         for key, prefix in (("$id", ""), ("$anchor", "#")):
             if isinstance(node.get(key), str):
                 yield prefix + node[key].removesuffix("#"), (at, node)
-    for key, child in node.items() if isinstance(node, dict) else enumerate(node):
+    for step, child in node.items() if isinstance(node, dict) else enumerate(node):
         if isinstance(child, dict | list):
-            yield from _anchors(child, (*at, str(key)))
+            yield from _anchors(child, (*at, str(step)))
 
 
 def _upgrade(source: dict[str, Json]) -> dict[str, Json]:

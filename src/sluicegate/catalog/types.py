@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
+from sluicegate.catalog.reserved import OF_EVERY_OBJECT
 from sluicegate.catalog.schema import Schema, referent
 from sluicegate.core import exact
 from sluicegate.core.exact import Json
@@ -113,11 +114,7 @@ class Types:
     def _object(self, node: dict[str, Json]) -> str:
         listed, required = node.get("properties", {}), dict.fromkeys(node.get("required", ()))
         properties = listed | {name: True for name in required if name not in listed}
-        members = [
-            f"{comment(_notes(schema))}{key(name)}{'?' * (name not in required)}: "
-            f"{self._or_any(self._type(schema))}"
-            for name, schema in properties.items()
-        ]
+        members = [self._member(name, each, name in required) for name, each in properties.items()]
         # Where a schema is silent about other properties, a misspelt one is likelier than one
         # that is meant. An object that only says which branches it has is left to them.
         silent = not listed and node.keys().isdisjoint(("$ref", "allOf", "anyOf", "oneOf"))
@@ -133,6 +130,12 @@ class Types:
             return line
         body = "".join(f"{member};\n" for member in members)
         return f"{{\n{textwrap.indent(body, '  ')}}}"
+
+    def _member(self, name: str, schema: Json, required: bool) -> str:
+        type_ = self._or_any(self._type(schema))
+        if name in OF_EVERY_OBJECT and not required and self._purpose == "sent":
+            type_ = _union((type_, _Type(("Function",))))  # what is inherited when it is left out
+        return f"{comment(_notes(schema))}{key(name)}{'?' * (not required)}: {type_}"
 
     def _or_any(self, type_: _Type) -> _Type:
         """A script may read an undescribed part of a result without a cast."""

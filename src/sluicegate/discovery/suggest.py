@@ -1,7 +1,10 @@
 """Finds what a mistyped name was meant to be."""
 
 import difflib
+import functools
 from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
 
 from sluicegate.catalog.names import fold
 
@@ -15,30 +18,40 @@ def nearest(name: str, choices: Iterable[str]) -> list[str]:
 
     Names are compared part by part, so that a shared service does not make two tools alike.
     """
-    wanted = _parts(name[:200])
-    pairs = _pairs(wanted)
-    parts = {choice: _parts(choice) for choice in choices}
+    wanted = _Spelling.of(name[:200])
+    spellings = {choice: _of_known(choice) for choice in choices}
     # Counting shared letter pairs is quick, and leaves few choices for the slow comparison.
-    likely = sorted(parts, key=lambda choice: len(pairs ^ _pairs(parts[choice])))[:_MOST_COMPARED]
-    scores = {choice: _likeness(wanted, parts[choice]) for choice in likely}
+    likely = sorted(spellings, key=lambda choice: -wanted.overlap(spellings[choice]))
+    scores = {choice: wanted.likeness(spellings[choice]) for choice in likely[:_MOST_COMPARED]}
     least = max(_LIKE_ENOUGH, max(scores.values(), default=0) - _ALMOST_AS_LIKE)
     return sorted((c for c in scores if scores[c] >= least), key=lambda c: (-scores[c], c))[:3]
 
 
-def _parts(name: str) -> tuple[str, str]:
-    service, dot, tool = name.partition(".")
-    return (fold(service), fold(tool)) if dot else ("", fold(name))
+@dataclass(frozen=True, slots=True)
+class _Spelling:
+    service: str
+    tool: str
+    pairs: frozenset[str]
+
+    @classmethod
+    def of(cls, name: str) -> Self:
+        service, dot, tool = name.partition(".")
+        service, tool = (fold(service), fold(tool)) if dot else ("", fold(name))
+        text = service + tool
+        return cls(service, tool, frozenset(text[at : at + 2] for at in range(len(text))))
+
+    def overlap(self, other: Self) -> float:
+        return len(self.pairs & other.pairs) / (len(self.pairs) + len(other.pairs) + 1)
+
+    def likeness(self, other: Self) -> float:
+        tool = _ratio(self.tool, other.tool)
+        if self.service:
+            return tool * (0.8 + 0.2 * _ratio(self.service, other.service))
+        return max(tool, _ratio(self.tool, other.service + other.tool))
 
 
-def _pairs(parts: tuple[str, str]) -> set[str]:
-    text = "".join(parts)
-    return {text[at : at + 2] for at in range(len(text))}
+_of_known = functools.lru_cache(maxsize=4096)(_Spelling.of)
 
 
-def _likeness(wanted: tuple[str, str], choice: tuple[str, str]) -> float:
-    service, tool = (
-        difflib.SequenceMatcher(None, *pair).ratio() for pair in zip(wanted, choice, strict=True)
-    )
-    if wanted[0]:
-        return tool * (0.8 + 0.2 * service)
-    return max(tool, difflib.SequenceMatcher(None, wanted[1], "".join(choice)).ratio())
+def _ratio(one: str, other: str) -> float:
+    return difflib.SequenceMatcher(None, one, other).ratio()

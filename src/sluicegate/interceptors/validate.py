@@ -12,7 +12,8 @@ class Validate:
 
     async def find_tool(self, trail: Trail, principal: Principal) -> Call:
         request = trail.request
-        tool = await self._directory.find(principal, request.name)
+        # A script's token covers only the tools that it spelt right, so suggest from its owner's.
+        tool = await self._directory.find(request.execution.principal, request.name)
         # These hold for every tool, so they give away no schema; and later steps rely on them.
         if not isinstance(request.arguments, dict):
             raise _invalid(f"{tool.full_name}: pass the arguments as one object, by name.")
