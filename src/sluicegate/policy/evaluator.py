@@ -6,12 +6,11 @@ import functools
 import hashlib
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Hashable, Iterator, Sequence
-from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from sluicegate.core import exact
 from sluicegate.core.exact import Json
-from sluicegate.policy import child, opa
+from sluicegate.policy import child, numbers, opa
 from sluicegate.policy.child import Child
 from sluicegate.policy.rules import Path, Rules
 from sluicegate.policy.settings import OpaSettings
@@ -22,9 +21,6 @@ if TYPE_CHECKING:
     from sluicegate.policy.client import Client
 
 _MOST_CACHED = 20_000
-# OPA takes minutes to compare 1e999999 with 1. Every double is far inside this.
-_MOST_DIGITS = 1000
-_TOO_LARGE = 10**_MOST_DIGITS
 _BATCH_PATIENCE = 12
 
 
@@ -46,8 +42,8 @@ class Evaluator:
         key, read = self.dependencies(asked)
         if cached := self._cached(key):
             return cached
-        if _has_huge_number(read):
-            return self._failed(f"a number in it has over {_MOST_DIGITS:,} digits")
+        if numbers.any_huge(read):
+            return self._failed(f"a number in it has over {numbers.MOST_DIGITS:,} digits")
         try:
             return self._remember(key, checked(await self._ask("decision/result", asked)))
         except RuleError as error:
@@ -55,10 +51,10 @@ class Evaluator:
 
     async def decide_many(self, calls: Sequence[tuple[Json, int]]) -> list[Verdict]:
         """As `decide`, for inputs that each come with the time to decide at, in nanoseconds."""
-        if len(calls) == 1 and _has_huge_number(self.dependencies(calls[0][0])[1]):
+        if len(calls) == 1 and numbers.any_huge(self.dependencies(calls[0][0])[1]):
             return [await self.decide(calls[0][0])]
         try:
-            if not any(_has_huge_number(self.dependencies(asked)[1]) for asked, _ in calls):
+            if not any(numbers.any_huge(self.dependencies(asked)[1]) for asked, _ in calls):
                 items = [{"input": asked, "time_ns": time} for asked, time in calls]
                 return [checked(answer) for answer in await self.batch("decisions", items)]
         except RuleError as error:
@@ -162,17 +158,3 @@ def _part(value: Json, path: Path) -> Json:
             return []
         value = value[key]
     return [value]
-
-
-def _has_huge_number(value: Json) -> bool:
-    waiting = [value]
-    while waiting:
-        item = waiting.pop()
-        if isinstance(item, dict | list):
-            waiting += item.values() if isinstance(item, dict) else item
-        elif isinstance(item, Decimal):
-            if abs(item.adjusted()) >= _MOST_DIGITS or len(str(item)) > _MOST_DIGITS:
-                return True
-        elif isinstance(item, int) and abs(item) >= _TOO_LARGE:
-            return True
-    return False

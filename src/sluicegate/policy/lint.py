@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from sluicegate.core.model import Binding, Tool
 from sluicegate.core.settings import did_you_mean
 from sluicegate.policy.document import Policy
+from sluicegate.policy.numbers import is_misread
 from sluicegate.policy.rules import Rule, Rules
 from sluicegate.policy.source import Source
 from sluicegate.policy.templates import can_match, of_tool, slots
@@ -54,6 +55,8 @@ def _of_policy(policy: Policy, actions: dict[str, set[str]], labels: set[str]) -
 
 
 def _of_rule(rule: Rule, tools: Sequence[Tool]) -> Iterator[str]:
+    for number in sorted(filter(is_misread, rule.numbers)):
+        yield f"has the number {number}, which OPA compares wrongly. Leave out its fraction."
     for key, values in rule.only_for:
         for value in sorted(values):
             if key == "resource" and value != value.lower():

@@ -42,6 +42,7 @@ class Rule:
     reads: set[Path] = field(default_factory=set)  # below `input`
     uses: set[Path] = field(default_factory=set)  # below `data`
     pure: bool = True
+    numbers: set[str] = field(default_factory=set)  # its constants, as written
     # The conditions that open its body. Where one fails, OPA evaluates no more of it.
     only_for: list[tuple[str, frozenset[str]]] = field(default_factory=list)
     only_if: list[Path] = field(default_factory=list)
@@ -153,6 +154,8 @@ def _scan(node: Json, rule: Rule) -> None:
             _note_call(node["terms"][0], rule)
         elif node.get("type") == "call":
             _note_call(node["value"][0], rule)
+        elif node.get("type") == "number":
+            rule.numbers.add(str(node["value"]))
 
         root, path = _reference(node)
         if root in ("input", "data"):
