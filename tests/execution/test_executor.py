@@ -90,6 +90,15 @@ async def test_a_cancelled_caller_ends_its_execution(bench):
     assert [call["executed"] for call in bench.events("call.finished")] == ["unknown"]
 
 
+async def test_a_caller_that_is_revoked_meanwhile_gets_no_output(bench, monkeypatch):
+    async def revoked(*_):
+        raise GatewayError(Code.UNAUTHENTICATED, "The client was revoked.")
+
+    monkeypatch.setattr(type(bench.gateway.authority), "check_execution", revoked)
+    report = await bench.run("console.log('printed'); return 1;")
+    assert (report.error.code, report.output, report.result) == (Code.UNAUTHENTICATED, "", None)
+
+
 async def test_a_call_that_is_never_awaited_is_settled_and_recorded(bench):
     assert await bench.result("erp.pay(); return 1;") == 1
     assert [call["executed"] for call in bench.events("call.finished")] == ["yes"]

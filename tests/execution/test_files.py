@@ -128,6 +128,24 @@ async def test_concurrent_writers_lose_nothing_and_keep_to_the_quota(state, even
     assert await workspace.get(principal(), "a") == b"x" * 1_000_000
 
 
+@pytest.mark.parametrize(
+    ("operation", "payload"),
+    [
+        ("symlink", b'{"path": "a"}'),
+        ("stat", b'["a"]'),
+        ("stat", b'{"path": "\\ud800"}'),
+        ("stat", b'{"path": "a", "principal": "bob"}'),
+        ("writeFile", b'{"path": "a", "data": "?", "base64": true}'),
+        ("truncate", b'{"path": "a", "size": -1}'),
+        ("rename", b'{"path": "a"}'),
+    ],
+)
+async def test_a_malformed_request_is_refused(sqlite_state, events, operation, payload):
+    workspace = Workspace(WorkspaceSettings(), sqlite_state, events, _NoPii(), None)
+    with fails("EINVAL"):
+        await workspace.answer(Execution(principal(), "script"), operation, payload)
+
+
 @pytest.mark.parametrize("written", ["a", "./a", "./workspace/a", "//workspace//b/../a/", A])
 def test_each_spelling_of_a_path_is_one_file(written):
     assert resolve(written) == A

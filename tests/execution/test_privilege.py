@@ -22,6 +22,7 @@ async def scopes_of(bench, code):
         ("mcpClient.call('erp.getOrders'); mcpClient.notices", ["erp.get_orders"]),
         ("import { pay } from './mcp_services/erp'", ["erp.pay"]),
         ("import * as e from './mcp_services/erp'; e.pay()", ["erp.pay"]),
+        ("erp['ada@example.com']()", []),
         ("globalThis.erp.pay()", ["erp.pay"]),
         ("const mail = await erp.echo(); console.log(mail)", ["erp.echo"]),
         ("erp[name](); mail.send()", ["erp.*", "mail.send"]),

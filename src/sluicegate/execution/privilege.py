@@ -1,5 +1,6 @@
 """Least privilege: an execution's token covers the tools that its script names, and no more."""
 
+import contextlib
 from collections.abc import Iterable
 
 from sluicegate.core import exact
@@ -40,11 +41,14 @@ async def least_scopes(
     wanted: set[str] = set()
     for service, function in calls:
         known = view.services.get(service) if view else None
-        if function is not None and view and service not in view.unavailable:
-            entry = known.listing.find(function) if known else None
-            wanted.add(tool_scope(entry.tool.full_name if entry else f"{service}.{function}"))
-        else:
+        if function is None or view is None or service in view.unavailable:
             whole = tool_scope(f"{service}.") + "*"
             each = [tool_scope(f"{service}.{tool}") for tool in known.shown] if known else []
             wanted.update([whole] if covers(principal.scopes, whole) else each)
+        elif known is None or known.listing.find(function):
+            # Hidden tools too, so that a refusal gives the policy's reason. Never a name that no
+            # tool has: scopes go into the log in clear.
+            with contextlib.suppress(GatewayError):
+                tool = await directory.find(principal, f"{service}.{function}")
+                wanted.add(tool_scope(tool.full_name))
     return sorted(scope for scope in wanted if covers(principal.scopes, scope))

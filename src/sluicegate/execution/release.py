@@ -55,7 +55,8 @@ async def release(
         # No masker knows half an identifier, at our cut or at the sandbox's. Masked alone, the
         # start differs from the masked whole exactly there, so only what both agree on is kept.
         start = await masker.scrub_output(raw.encode()[:size].decode(errors="ignore"), execution)
-        return _cut(os.path.commonprefix([start.value, whole]).encode()[:size])
+        agreed = os.path.commonprefix([start.value, whole])  # noqa: RUF071
+        return _cut(agreed.encode()[:size])
 
     if error:
         message, details = said
