@@ -222,7 +222,7 @@ def _request(trail: Trail, text: CallText) -> Fields:
     }
     if decision:
         fields |= {
-            "action": decision.action,
+            "action": text.action,
             "decision": "allow" if decision.allow else "deny",
             "policies": decision.policies,
             "policy_revision": decision.revision,
