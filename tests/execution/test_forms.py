@@ -107,10 +107,11 @@ async def test_an_unknown_module_cites_the_import(bench):
         ("a;\nb; # note", 2, "Cannot parse"),
         ("}); (() => {", 1, "Cannot parse"),
         ("```ts\na\n```\nor\n```ts\nb\n```", 5, "more than one block"),
+        ("a;\n\x1b[32mb", 2, "U+001B"),
         ("a;\n'\ud800'", 2, "Unicode"),
         ("\nexport * from './mcp_services/erp'", 2, "Import a name first"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_syntax_error_cites_its_line(code, line, words):
     with pytest.raises(GatewayError) as raised:

@@ -50,6 +50,14 @@ async def test_args_must_fit_the_schema(bench):
     assert bench.upstream.calls == []
 
 
+async def test_masking_a_schema_leaves_its_rules_alone(bench):
+    fields = {"ssn": {"type": "string"}, "password": {"description": "Ask ada@example.com"}}
+    saved = await save(bench, "lookup", "args.ssn.length", {"properties": fields})
+    assert saved.parameters["properties"]["ssn"] == {"type": "string"}
+    assert "ada@" not in saved.text
+    assert (await run(bench, "lookup", {"ssn": "abc"})).result == 3
+
+
 async def test_each_change_is_a_version_and_old_ones_still_run(bench):
     versions = [(await save(bench, "count", code)).version for code in ("1", "1", "2")]
     assert versions == [1, 1, 2]

@@ -71,10 +71,14 @@ def check_about(about: About) -> None:
         )
     if not 0 < len(about.description.strip()) <= _MAX_DESCRIPTION:
         raise invalid(f"A skill needs a description of up to {_MAX_DESCRIPTION} characters.")
-    if len(exact.dumps(about.parameters)) > _MAX_SCHEMA_BYTES:
-        raise invalid(f"A skill's parameter schema is at most {_MAX_SCHEMA_BYTES >> 10} KB.")
     if about.parameters is not None:
-        _checker(exact.dumps(about.parameters))
+        check_schema(about.parameters)
+
+
+def check_schema(parameters: Mapping[str, Json]) -> None:
+    if len(schema := exact.dumps(parameters)) > _MAX_SCHEMA_BYTES:
+        raise invalid(f"A skill's parameter schema is at most {_MAX_SCHEMA_BYTES >> 10} KB.")
+    _checker(schema)
 
 
 def check_args(about: About, args: Json) -> Json:

@@ -11,7 +11,7 @@ from sluicegate.core.errors import ConfigError, GatewayError
 from sluicegate.core.exact import Json
 from sluicegate.core.settings import read_text
 from sluicegate.core.shipped import shipped
-from sluicegate.execution.skill import About, Skill, check_about
+from sluicegate.execution.skill import About, Skill, check_about, check_schema
 
 _SCRIPT = "scripts/run.ts"
 _PARAMETERS = "parameters.json"
@@ -49,6 +49,10 @@ def read_schema(path: Path) -> dict[str, Json]:
         raise ConfigError(f"{path}: {error}.") from None
     if not isinstance(schema, dict):
         raise ConfigError(f'{path}: a JSON Schema is an object, such as {{"type": "object"}}.')
+    try:
+        check_schema(schema)
+    except GatewayError as error:
+        raise ConfigError(f"{path}: {error}") from None
     return schema
 
 

@@ -1,7 +1,7 @@
 """Saved skills. A principal sees its own, then those published to it, then the templates."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -93,9 +93,11 @@ class Skills:
         owner = author.principal.id
         await self._labels.load(author)
         # These are shown to models as they are, and perhaps to other principals.
-        name, description, parameters = await self._masker.scrub(
-            [about.name, about.description.strip(), about.parameters], owner
-        )
+        # Text by text: as a document, a schema's `"ssn": {"type": "string"}` would be masked too.
+        shown = [about.name, about.description.strip(), about.parameters]
+        texts = list(_texts(shown))
+        masked = dict(zip(texts, await self._masker.scrub(texts, owner), strict=True))
+        name, description, parameters = _with_texts(shown, masked)
         if name != about.name:
             raise invalid("A skill's name must not hold personal data.")
         labels = about.labels | author.labels
@@ -199,6 +201,22 @@ class Skills:
         description, parameters = self._open(row, "about")
         labels = frozenset(exact.loads(row.labels))
         return About(row.name, description, parameters, row.version, row.owner, labels)
+
+
+def _texts(value: Json) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            yield from _texts(item)
+
+
+def _with_texts(value: Json, texts: Mapping[str, str]) -> Json:
+    if isinstance(value, dict):
+        return {texts[key]: _with_texts(item, texts) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_texts(item, texts) for item in value]
+    return texts[value] if isinstance(value, str) else value
 
 
 def _context(skill: Any, part: str) -> bytes:

@@ -202,6 +202,8 @@ def _first_error(node: Node) -> GatewayError:
             f"Cannot parse what follows {opener.type!r}. Is its {_CLOSERS[opener.type]!r} missing?",
             line(opener),
         )
+    if control := re.search(r"[\x00-\x08\x0e-\x1f\x7f]", text(node)):
+        return syntax_error(f"Remove the control character U+{ord(control[0]):04X}.", line(node))
     first = next(iter(node.children), None)
     what = f"at {first.type!r}" if first and not first.is_named else "this"
     return syntax_error(f"Cannot parse {what}. A script is TypeScript or JavaScript.", line(node))
