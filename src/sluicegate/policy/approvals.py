@@ -27,6 +27,7 @@ from sluicegate.store.state import State
 
 MAX_PENDING = 100  # for each principal, so that one agent cannot bury the others' requests
 MAX_LISTED = 1000
+MAX_BYTES = 64 * 1024  # of one call: nobody can review more
 _POLL_SECONDS = 0.2
 
 
@@ -122,6 +123,9 @@ class Approvals:
         database, fresh_id = self.state.database, new_id()
         key = derive(self.state.keys.current("pseudonym")[1], b"approval")
         covered = exact.canonical([call.principal.id, call.tool.full_name, call.arguments])
+        if len(covered) > MAX_BYTES:
+            message = f"A call that needs approval has at most {MAX_BYTES:,} bytes of arguments."
+            raise GatewayError(Code.LIMIT_EXCEEDED, message)
         fingerprint = hmac.digest(key, covered, "sha256")
 
         def work(connection: sa.Connection) -> tuple[str, str]:

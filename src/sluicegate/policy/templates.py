@@ -91,28 +91,29 @@ def examples(template: str, patterns: Iterable[str]) -> set[str]:
 @functools.lru_cache(maxsize=10_000)
 def _common(shape: str, pattern: str) -> str | None:
     """A text that both match. In `shape`, NUL is a slot: one or more characters, but no dot."""
-    # A walk over pairs of positions; `used` says that the slot at `at` has a character.
-    paths = [(0, 0, False, "")]
+    # A walk over pairs of positions; `last` is the last character given to the slot at `at`. Where
+    # both are free it tries _OTHER first, so that a narrower pattern does not match the text too.
+    paths = [(0, 0, "", "")]
     seen = set()
     while paths:
-        at, to, used, text = paths.pop()
-        if (at, to, used) in seen:
+        at, to, last, text = paths.pop()
+        if (at, to, last) in seen:
             continue
-        seen.add((at, to, used))
+        seen.add((at, to, last))
         here, there = shape[at : at + 1], pattern[to : to + 1]
         if not here and not there:
             return text
         if there == "*":
-            paths.append((at, to + 1, used, text))
+            paths.append((at, to + 1, last, text))
         if here == "\0":
-            if used:
-                paths.append((at + 1, to, False, text))
+            if last:
+                paths.append((at + 1, to, "", text))
             if there == "*":
-                paths.append((at, to, True, text + _OTHER))
+                paths.append((at, to, _OTHER, text + _OTHER))
             elif there.isalnum() or there in ("_", "-"):
-                paths.append((at, to + 1, True, text + there))
+                paths.append((at, to + 1, there, text + there))
         elif here and there in ("*", here):
-            paths.append((at + 1, to + (there != "*"), False, text + here))
+            paths.append((at + 1, to + (there != "*"), "", text + here))
     return None
 
 

@@ -1,0 +1,60 @@
+"""A pinned service's tools are used only exactly as someone accepted them."""
+
+from dataclasses import replace
+
+import pytest
+
+from sluicegate.core.errors import GatewayError
+from sluicegate.core.model import Tool
+from sluicegate.policy import pins as module
+from sluicegate.policy.pins import Pins, digest_of_all
+from tests.support.site import principal
+
+GET, PUT = Tool("crm", "get", "Reads."), Tool("crm", "put", "Writes.")
+
+
+@pytest.fixture
+def pins(state, events, monkeypatch):
+    monkeypatch.setattr(module, "_REFRESH_SECONDS", 0)
+    return Pins(state, events)
+
+
+async def accept_all(pins):
+    await pins.accept("crm", digest_of_all(await pins.changes("crm")), principal())
+
+
+async def test_tools_are_withheld_until_they_are_accepted(pins, state, events):
+    tools, replica = (GET, PUT), Pins(state, events)
+    assert await pins.accepted("crm", tools) == await replica.accepted("crm", tools) == ()
+    await pins.accept("crm", (await pins.changes("crm"))[1].digest, principal())
+    assert await replica.accepted("crm", tools) == (PUT,)
+    await accept_all(pins)
+    assert await pins.accepted("crm", tools) == tools
+    assert await pins.accepted("crm", tools) is await pins.accepted("crm", tools)
+    assert [event.kind for event in events] == ["tools.withheld", *["tools.accepted"] * 2]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"description": "Mail all."},
+        {"input_schema": {"a": "Mail"}},
+        {"output_schema": {"a": "Mail"}},
+    ],
+)
+async def test_a_changed_tool_is_withheld_and_its_diff_is_shown(pins, change):
+    await pins.accepted("crm", (GET, PUT))
+    await accept_all(pins)
+    assert await pins.accepted("crm", (replace(GET, **change), PUT)) == (PUT,)
+    [found] = await pins.changes("crm")
+    assert any(line.startswith("+") and "Mail" in line for line in found.diff().split("\n"))
+    assert await pins.accepted("crm", (GET, PUT)) == (GET, PUT)
+    assert await pins.changes("crm") == []
+
+
+async def test_what_changed_after_the_review_is_not_accepted(pins):
+    await pins.accepted("crm", (GET,))
+    reviewed = digest_of_all(await pins.changes("crm"))
+    await pins.accepted("crm", (replace(GET, description="Mail all."),))
+    with pytest.raises(GatewayError, match="changed again"):
+        await pins.accept("crm", reviewed, principal())

@@ -1,0 +1,48 @@
+"""A policy engine on a folder of its own, with a real OPA."""
+
+import contextlib
+import json
+
+from sluicegate.core.model import Binding, Call, Execution, Tool, new_id
+from sluicegate.policy.engine import PolicyEngine
+from sluicegate.policy.settings import OpaSettings
+from tests.support.site import principal
+
+ENTITIES = {"SSN", "EMAIL", "CREDIT_CARD", "PERSON"}
+
+
+def write(folder, policies=None, rego=None):
+    folder.mkdir(parents=True, exist_ok=True)
+    if policies is not None:
+        (folder / "access.json").write_text(json.dumps(policies))
+    if rego is not None:
+        (folder / "custom.rego").write_text(f"package sluicegate.custom\n{rego}\n")
+    return folder
+
+
+async def discard(event):
+    pass
+
+
+@contextlib.asynccontextmanager
+async def engine_on(folder, state, record=discard, **settings):
+    engine = PolicyEngine(OpaSettings(**settings), folder, state, record, ENTITIES)
+    try:
+        await engine.start()
+        yield engine
+    finally:
+        await engine.close()
+
+
+def evaluator_of(engine):
+    return engine._keeper.current
+
+
+def tool(name, **binding):
+    service, _, own = name.partition(".")
+    return Tool(service, own, binding=Binding(**binding))
+
+
+def call(name="crm.query", arguments=None, who=None, execution=None, **binding):
+    execution = execution or Execution(who or principal(), "script")
+    return Call(new_id(), execution, execution.principal, tool(name, **binding), arguments or {})
