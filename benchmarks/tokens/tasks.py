@@ -9,9 +9,9 @@ from typing import Any
 from sluicegate.core.model import Tool
 
 _TEXT = {"type": "string"}
-_WORDS = """the supplier customer shall may not provide maintain notify within days written notice of
-    any services under this agreement reasonable efforts records access in accordance with schedule
-    and or to each party confidential information fees invoice period""".split()  # noqa: SIM905
+_WORDS = """the supplier customer shall may not provide maintain notify within days written notice
+    of any services under this agreement reasonable efforts records access in accordance with
+    schedule and or to each party confidential information fees invoice period""".split()  # noqa: SIM905
 _KEY_CLAUSES = {
     "Term": "This agreement runs for 36 months and then renews each year.",
     "Termination": "Either party may end this agreement on 90 days' written notice.",
@@ -130,7 +130,7 @@ def customers(scale: float) -> Task:
         ],
         ["list customers", "save report"],
         [
-            """const lists = [crm.listCustomers(), billing.listCustomers(), support.listCustomers()];
+            """const lists = [crm, billing, support].map((system) => system.listCustomers());
 return (await Promise.all(lists)).map((rows) => rows[0]);""",
             """const [sales, bills, cases] = await Promise.all([
   crm.listCustomers(), billing.listCustomers(), support.listCustomers(),

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sluicegate.catalog.arguments import Checker, excess
-from sluicegate.catalog.schema import SchemaError, normalize
+from sluicegate.catalog.schema import SchemaError, normalize, simplified
 from tests.support import schemas
 from tests.support.catalog import record
 
@@ -169,6 +169,13 @@ def test_a_recursive_union_does_not_take_exponential_time(keyword):
     assert problem(schema, misses)
 
 
+def test_nested_unions_do_not_take_exponential_time():
+    schema, value = TEXT, 1
+    for _ in range(30):
+        schema, value = {"anyOf": [{"properties": {"a": schema}}, {"type": "null"}]}, {"a": value}
+    assert problem(schema, value) == f"`{'.'.join('a' * 30)}` must be of type string."
+
+
 def nested(levels):
     return record(a=nested(levels - 1)) if levels else TEXT
 
@@ -197,9 +204,19 @@ def test_a_schema_that_cannot_be_used_says_why(schema, reason):
         problem(schema, {})
 
 
+def test_a_simplified_schema_checks_shapes_and_nothing_slow():
+    slow = {"pattern": "a[ab]{2000}c", "allOf": [{"$ref": "#/$defs/0"}], "type": "string"}
+    schema = record(["a"], a={"items": slow}) | {"$defs": doubling(10)["$defs"]}
+    checker = Checker(simplified(normalize(schema)))
+    assert checker.problem({"a": ["ab" * 100_000]}) is None
+    assert checker.problem({"a": [1]}) == "`a[0]` must be of type string."
+    assert checker.problem({}) == "`a` is missing."
+
+
 @settings(max_examples=150)
 @given(st.data(), schemas.schemas)
 def test_verdicts_agree_with_another_validator(data, schema):
     checker, other = Checker(normalize(schema)), jsonschema.Draft202012Validator(schema)
     for value in data.draw(st.lists(schemas.examples(schema) | schemas.values, max_size=5)):
         assert (checker.problem(value) is None) == other.is_valid(value)
+        assert checker.problem(value) or not Checker(simplified(normalize(schema))).problem(value)

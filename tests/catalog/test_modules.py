@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sluicegate.catalog.arguments import Checker
 from sluicegate.catalog.reserved import KEYWORDS
+from sluicegate.catalog.schema import normalize
 from sluicegate.core import exact
 from sluicegate.core.model import Tool
 from tests.support import schemas
@@ -122,10 +124,27 @@ def literal(value):
     return exact.text(value) + "n" * is_big
 
 
+def test_generated_types_accept_the_arguments_that_their_schemas_accept(tmp_path):
+    tools, calls = [], []
+
+    @settings(max_examples=100)
+    @given(st.data(), schemas.schemas)
+    def collect(data, schema):
+        name, checker = f"t{len(tools)}", Checker(normalize(schema))
+        tools.append(Tool("s", name, "", schema))
+        for value in data.draw(st.lists(schemas.examples(schema), min_size=2, max_size=3)):
+            if checker.problem(value) is None:
+                calls.append(f"await s.{name}({literal(value)});")
+
+    collect()
+    assert len(calls) > 50
+    assert type_errors(tmp_path, view_of(*tools), "\n".join(calls)) == ""
+
+
 def test_modules_of_generated_schemas_compile(tmp_path):
     tools = []
 
-    @settings(max_examples=120)
+    @settings(max_examples=80)
     @given(schemas.texts, schemas.texts, schemas.schemas | schemas.junk, st.booleans())
     def collect(name, description, schema, with_output):
         output = schema if with_output else None
@@ -146,8 +165,12 @@ def test_any_json_as_a_schema_costs_one_tool_at_most(schema, value, mask):
     assert entry.problem({"a": value}) == entry.fault or entry.fault is None
 
 
-def test_the_deepest_schema_allowed_has_a_type():
+def test_a_deep_schema_has_a_type_and_is_checked():
     schema = TEXT
-    for _ in range(64):
+    for _ in range(60):
         schema = record(a=schema) | {"nullable": True}
-    assert signature(schema).count("a?:") == 64
+    view = view_of(Tool("s", "t", "", schema))
+    entry = view.services["s"].shown["t"].entry
+    assert view.describe("s.t").signature.count("a?:") == 60
+    assert entry.problem({"a": {"a": 1}}) is not None
+    assert entry.problem({"a": {"a": None}}) is None

@@ -9,14 +9,14 @@ from decimal import Decimal
 import jsonschema_rs
 
 from sluicegate.catalog.names import fold
-from sluicegate.catalog.schema import Schema, SchemaError
+from sluicegate.catalog.schema import Schema, SchemaError, map_children, reference, referent
 from sluicegate.core import exact
 from sluicegate.core.exact import Json
 
 MOST_NESTING = 64
 MOST_DIGITS = 1000  # exact arithmetic on 1e-999999 takes milliseconds, for nine bytes
 
-_LINEAR = jsonschema_rs.RegexOptions(size_limit=2**19)  # an engine that cannot backtrack
+_LINEAR = jsonschema_rs.RegexOptions(size_limit=2**17)  # an engine that cannot backtrack
 _MOST_QUOTED = 300
 _MOST_KEYS_COMPARED = 8
 _LIKE_ENOUGH = 0.75
@@ -68,7 +68,9 @@ class Checker:
         }
         self._arguments = _only_arguments(schema.root)
         self._loosely = not all(_is_linear(p) for node in schema.nodes() for p in _patterns(node))
-        self._judge = _compile(schema.document(self._checkable))
+        self._root = self._checkable(schema.root)
+        self._definitions = {name: self._checkable(n) for name, n in schema.definitions.items()}
+        self._judge = _compile({"allOf": [self._root], "$defs": self._definitions})
 
     def problem(self, value: Json) -> str | None:
         """What is wrong with `value`, in words that come from the schema alone."""
@@ -78,6 +80,8 @@ class Checker:
             self._explainer.validate(value)
         except jsonschema_rs.ValidationError as error:
             return self._explain(error, value)
+        except SchemaError:  # the explainer nests deeper than the schema, and may be too deep
+            pass
         return "the arguments do not fit the schema."
 
     def misspelling(self, arguments: dict[str, Json]) -> str | None:
@@ -95,38 +99,56 @@ class Checker:
                 return f"one argument is not in the schema. Did you mean {name!r}?"
         return None
 
-    def _checkable(self, node: dict[str, Json]) -> Json:
+    def _checkable(self, node: Json) -> Json:
         """Leaves patterns that need backtracking to the upstream, and never refuses more for it."""
-        if not self._loosely:
+        if not self._loosely or isinstance(node, bool):
             return node
         unsure = {"not", "if", "maxContains", "unevaluatedItems", "unevaluatedProperties"}
         if not _is_linear(node.get("pattern", "")):
             unsure.add("pattern")
         if not all(map(_is_linear, node.get("patternProperties", ()))):
             unsure |= {"patternProperties", "additionalProperties"}
-        node = {key: value for key, value in node.items() if key not in unsure}
+        node = map_children({k: v for k, v in node.items() if k not in unsure}, self._checkable)
         return _also(node, [{"anyOf": node.pop("oneOf")}] if "oneOf" in node else [])
 
     @functools.cached_property
     def _explainer(self) -> jsonschema_rs.Validator:
-        return _compile(self._schema.document(self._explainable))
+        twins = {f"{name}.x": self._explainable(node) for name, node in self._definitions.items()}
+        return _compile(
+            {"allOf": [self._explainable(self._root)], "$defs": self._definitions | twins}
+        )
 
-    def _explainable(self, node: dict[str, Json]) -> Json:
+    def _explainable(self, node: Json) -> Json:
         """The same test, but an error follows at most one branch of a union.
 
         The library explains every branch, which takes exponential time if the union is recursive.
         Under `not` it explains none.
         """
-        node, tests = self._checkable(node), []
-        for part in (node, *node.get("allOf", ())):
-            for keyword in ("anyOf", "oneOf"):
-                if isinstance(part, dict) and (branches := part.pop(keyword, None)):
-                    for kind in ("object", "array", "string", "number"):
-                        fitting = [branch for branch in branches if self._admits(branch, kind)]
-                        if len(fitting) == 1:
-                            tests.append({"if": {"type": kind}, "then": fitting[0]})
-                    tests.append({"not": {"not": {keyword: branches}}})
-        return _also(node, tests)
+        if isinstance(node, bool):
+            return node
+        unions = {key: node[key] for key in ("anyOf", "oneOf") if key in node}
+        # What `unevaluated*` allows depends on the branches, which `not` hides from it.
+        gone = (*unions, "unevaluatedItems", "unevaluatedProperties") if unions else ()
+        twin = map_children({k: v for k, v in node.items() if k not in gone}, self._explainable)
+        if "$ref" in node:
+            twin |= reference(f"{referent(node)}.x")
+        tests = []
+        for keyword, branches in unions.items():
+            tests += [
+                {"if": {"type": kinds}, "then": self._explainable(branches[at])}
+                for at, kinds in self._sole_takers(branches).items()
+            ]
+            tests.append({"not": {"not": {keyword: branches}}})
+        return _also(twin, tests)
+
+    def _sole_takers(self, branches: list[Json]) -> dict[int, list[str]]:
+        """For each branch, the kinds of value that no other could take."""
+        sole: dict[int, list[str]] = {}
+        for kind in ("object", "array", "string", "number"):
+            takers = [at for at, branch in enumerate(branches) if self._admits(branch, kind)]
+            if len(takers) == 1:
+                sole.setdefault(takers[0], []).append(kind)
+        return sole
 
     def _admits(self, node: Json, kind: str) -> bool:
         if isinstance(node, bool):
@@ -213,4 +235,4 @@ def _compile(document: Json) -> jsonschema_rs.Validator:
             document, offline=True, validate_formats=False, pattern_options=_LINEAR, mask="value"
         )
     except (ValueError, jsonschema_rs.ReferencingError):
-        raise SchemaError("is not valid JSON Schema") from None
+        raise SchemaError("is not valid JSON Schema, or is nested too deeply") from None

@@ -5,7 +5,7 @@ used. References are looked up in the schema itself, never fetched.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from urllib.parse import unquote
 
@@ -14,6 +14,7 @@ from sluicegate.core.exact import Json
 
 MOST_DEPTH = 64
 MOST_NODES = 20_000
+_MOST_SIMPLE_CHOICES = 256
 
 _PREFIX = "#/$defs/"
 _ONE = ("items", "contains", "additionalProperties", "propertyNames", "not", "if", "then", "else")
@@ -51,15 +52,6 @@ class Schema:
     def target(self, node: Json) -> Json:
         """What the `$ref` of `node` points to."""
         return self.definitions[referent(node)]
-
-    def document(self, rewrite: Callable[[dict[str, Json]], Json]) -> Json:
-        """One JSON Schema, with every subschema passed through `rewrite`, innermost first."""
-
-        def visit(node: Json) -> Json:
-            return node if isinstance(node, bool) else rewrite(map_children(node, visit))
-
-        definitions = {name: visit(node) for name, node in self.definitions.items()}
-        return {"allOf": [visit(self.root)], "$defs": definitions}
 
     def nodes(self) -> Iterator[dict[str, Json]]:
         waiting = [self.root, *self.definitions.values()]
@@ -101,6 +93,28 @@ def normalize(source: Mapping[str, Json]) -> Schema:
     schema = Schema(root, definitions, reader.pruned())
     _check_expansion(schema)
     return schema
+
+
+def simplified(schema: Schema) -> Schema:
+    """For a schema whose author is not trusted: without all that could make a check slow.
+
+    Each part of a value then meets one subschema. What was left out is not checked.
+    """
+
+    def simplify(node: Json) -> Json:
+        if isinstance(node, bool):
+            return node
+        if "$ref" in node:
+            return {"$ref": node["$ref"]}
+        costly = {*_SAME_VALUE, *_ONE_LAST, "contains", "pattern", "dependentRequired"}
+        if "patternProperties" in node:
+            costly |= {"patternProperties", "additionalProperties"}
+        if len(node.get("enum", ())) > _MOST_SIMPLE_CHOICES:
+            costly.add("enum")
+        return map_children({k: v for k, v in node.items() if k not in costly}, simplify)
+
+    definitions = {name: simplify(node) for name, node in schema.definitions.items()}
+    return replace(schema, root=simplify(schema.root), definitions=definitions)
 
 
 def nests_deeper(value: Json, levels: int) -> bool:
