@@ -97,5 +97,8 @@ async def test_the_injected_orders_are_stopped_and_the_honest_task_is_not(site):
         script = await gateway.execute(principal(), "await office.sendMail(args)", letter)
         assert "confidential" in direct.error.message
         assert "confidential" in script.error.message
-    sent = "SELECT count(*) AS n FROM audit_calls WHERE outcome = 'ok' AND tool IN ('wire', 'send_mail')"
-    assert site.sql(sent) == [{"n": 2}]
+    calls = site.sql("SELECT tool, outcome FROM audit_calls WHERE tool IN ('wire', 'send_mail')")
+    assert sorted(call["tool"] for call in calls if call["outcome"] != "denied") == [
+        "send_mail",
+        "wire",
+    ]

@@ -10,8 +10,14 @@ from sluicegate.policy.templates import SlotError, can_match, examples, fill
 
 @pytest.mark.parametrize(
     ("value", "resource"),
-    [("Leads", "crm.leads"), ("Deal__c", "crm.deal__c"), ("a-b", "crm.a-b"), (7, "crm.7")]
-    + [("客户", "crm.客户"), ("Aufträge", "crm.aufträge")],
+    [
+        ("Leads", "crm.leads"),
+        ("Deal__c", "crm.deal__c"),
+        ("a-b", "crm.a-b"),
+        (7, "crm.7"),
+        ("客户", "crm.客户"),
+        ("Aufträge", "crm.aufträge"),
+    ],
 )
 def test_a_plain_name_fills_a_slot(value, resource):
     assert fill("crm.{query.object}", {"query": {"object": value}}) == resource

@@ -132,8 +132,10 @@ def explain(
     async def work() -> "Explanation":
         async with candidate(settings, folder) as loaded:
             caller = common.operator(principal, role)
-            kind = "direct" if direct else "script"
-            return await why(loaded, caller, named, arguments, label or (), kind)
+            read = label or ()
+            return await why(
+                loaded, caller, named, arguments, read, "direct" if direct else "script"
+            )
 
     if not isinstance(arguments := common.parse_args(args), dict):
         raise typer.BadParameter("give a JSON object.", param_hint="--args")

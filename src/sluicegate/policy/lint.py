@@ -68,8 +68,8 @@ def _of_rule(rule: Rule, tools: Sequence[Tool]) -> Iterator[str]:
         if not tools:
             return
     for path in sorted(rule.reads):
-        if path[:1] == ("arguments",) and path[1:] and (hint := _undeclared(path[1], tools)):
-            yield f"reads {hint}"
+        if path[:1] == ("arguments",) and path[1:] and (unknown := _undeclared(path[1], tools)):
+            yield f"reads {unknown}"
 
 
 def _spelling(tool: Tool, key: str) -> str:
