@@ -40,7 +40,7 @@ async def gateway(shared_site, crm):
     with Upstream() as odd:
         for name in ODD_NAMES:
             odd.tool(name, f"ran {name}")
-        shared_site.service("crm", crm, expose=["get_lead", "get_orders", "wipe_leads"])
+        shared_site.service("crm", crm, expose=True)
         shared_site.service("fetch", odd, expose=["get_lead"])
         shared_site.service("vault", odd)
         shared_site.configure(services={"dead": {"url": f"http://127.0.0.1:{free_port()}/mcp"}})
@@ -179,7 +179,7 @@ async def test_exposed_names_stay_apart_and_hidden_ones_are_left_to_policy(gatew
         "fetch__get_lead": "fetch.get_lead",
     }
     assert (await gateway.directory.find_exposed("wipe_leads")).full_name == "crm.wipe_leads"
-    for name in ("get_lead", "get_broken", "crm__get_orders"):
+    for name in ("get_lead", "fetch__delete", "crm__get_orders"):
         assert await gateway.directory.find_exposed(name) is None
 
 

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterable
+from dataclasses import replace
 
 from sluicegate.catalog import modules, names, search
 from sluicegate.catalog.arguments import Checker
@@ -52,6 +53,17 @@ class Entry:
     def parameters(self) -> dict[str, Json]:
         usable = self._input
         return dict(self.tool.input_schema if isinstance(usable, str) else usable.original)
+
+    @functools.cached_property
+    def well_formed(self) -> Tool:
+        """The tool, with the top of its schema as MCP requires. Clients reject a list otherwise."""
+        kinds = {"$schema": str, "properties": dict, "required": list}
+        schema = {
+            k: v for k, v in self.tool.input_schema.items() if isinstance(v, kinds.get(k, object))
+        }
+        if "required" in schema:
+            schema["required"] = [name for name in schema["required"] if isinstance(name, str)]
+        return replace(self.tool, input_schema=schema | {"type": "object"})
 
     @functools.cached_property
     def document(self) -> search.Document:

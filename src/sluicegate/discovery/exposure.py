@@ -25,10 +25,11 @@ class Exposure:
 
     def source(self, name: str) -> tuple[str, str] | None:
         """The service and tool that an exposed name stands for, if the service has that tool."""
-        for service in self._rules:
-            for tool in (name.removeprefix(f"{service}__"), name):
-                if self._covers(service, tool) and self._name(service, tool) == name:
-                    return service, tool
+        # Prefixed readings first, so that no upstream can take a name that is another's.
+        prefixed = [(s, name[len(s) + 2 :]) for s in self._rules if name.startswith(f"{s}__")]
+        for service, tool in (*prefixed, *((service, name) for service in self._rules)):
+            if self._covers(service, tool) and self._name(service, tool) == name:
+                return service, tool
         return None
 
     def _name(self, service: str, tool: str) -> str:

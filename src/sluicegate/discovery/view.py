@@ -111,9 +111,15 @@ class View:
 
     @property
     def exposed(self) -> dict[str, Tool]:
-        """The tools that are listed as ordinary MCP tools, by their name there."""
-        tools = (shown.entry.tool for shown in self._shown())
-        return {name: tool for tool in tools if (name := self._exposure.name(tool))}
+        """The tools that are listed as ordinary MCP tools, by their name there.
+
+        One with a broken schema is left out, since a client would reject the whole list for it.
+        """
+        return {
+            name: shown.entry.well_formed
+            for shown in self._shown()
+            if (name := self._exposure.name(shown.entry.tool)) and not shown.entry.fault
+        }
 
     def service(self, name: str) -> ServiceView:
         """By its name or its identifier."""
@@ -129,11 +135,6 @@ class View:
 
     def list_tools(self, service: str) -> list[str]:
         return list(self.service(service).shown)
-
-    def resolve(self, service: str, tool: str) -> Tool | None:
-        """Either name may be the upstream's or the script's."""
-        shown = self._spellings[service].find(tool) if service in self._spellings else None
-        return shown.entry.tool if shown else None
 
     def describe(self, name: str) -> Definition:
         service, _, tool_name = name.partition(".")
