@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from sluicegate.catalog.arguments import Checker, excess
-from sluicegate.catalog.schema import SchemaError, normalize
+from sluicegate.catalog.schema import SchemaError, normalize, simplified
 from sluicegate.core import exact
 from sluicegate.core.errors import Code, GatewayError
 from sluicegate.core.exact import Json
@@ -94,6 +94,7 @@ def check_args(about: About, args: Json) -> Json:
 @functools.lru_cache(maxsize=128)
 def _checker(schema: bytes) -> Checker:
     try:
-        return Checker(normalize(exact.loads(schema)))
+        # An agent wrote it, so only the rules that take linear time are checked.
+        return Checker(simplified(normalize(exact.loads(schema))))
     except SchemaError as error:
         raise invalid(f"The skill's parameter schema {error}.") from None
