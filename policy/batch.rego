@@ -19,12 +19,17 @@ visible := {"field_mask": grants.field_mask, "direct_only": guards.direct_only} 
 	count(guards.refusals) == 0
 }
 
+verdicts := [answer |
+	some call in input
+	answer := access.verdict with input as call
+]
+
 # For replay. A rule that reads the clock gets the time of the recorded call.
-decisions := [answer |
+amendments := [answer |
 	some call in input
 	now := call.time_ns
 	asked := call.input
-	answer := decision.result with input as asked with time.now_ns as now
+	answer := decision.amendment with input as asked with time.now_ns as now
 ]
 
 effects := [answer |

@@ -1,5 +1,6 @@
 """The shipped Rego and schemas, and their agreement with the Python that uses them."""
 
+import itertools
 import json
 
 import jsonschema_rs
@@ -12,11 +13,12 @@ from sluicegate.core import exact
 from sluicegate.core.scopes import matches
 from sluicegate.core.shipped import shipped
 from sluicegate.policy import bundle, opa, source
+from sluicegate.policy.bulk import decide_all
 from sluicegate.policy.document import Policy
 from sluicegate.policy.evaluator import evaluating
 from sluicegate.policy.rules import Rules
 from sluicegate.policy.settings import OpaSettings
-from sluicegate.policy.verdict import Grant, question, question_of
+from sluicegate.policy.verdict import Grant, checked, question, question_of
 from tests.support.policies import ENTITIES, call, tool, write
 from tests.support.site import principal
 
@@ -51,8 +53,18 @@ POLICIES = [
 
 @pytest.fixture(scope="module")
 async def evaluator(tmp_path_factory):
-    everything = {"resource": "crm", "allowed_actions": ["get"], "rows_per_day": 5}
-    folder = write(tmp_path_factory.mktemp("policy"), [*POLICIES, everything])
+    everything = {"resource": "crm", "allowed_actions": ["get", "put"], "rows_per_day": 5}
+    approval = {
+        "name": "z",
+        "resource": "crm",
+        "require_approval": True,
+        "guarded_actions": ["put"],
+    }
+    rego = """
+    deny contains "no" if input.arguments.deny
+    require_approval contains "ask" if input.arguments.ask
+    """
+    folder = write(tmp_path_factory.mktemp("policy"), [*POLICIES, everything, approval], rego)
     async with evaluating(OpaSettings(), source.load(folder, ENTITIES)) as opened:
         yield opened
 
@@ -60,10 +72,19 @@ async def evaluator(tmp_path_factory):
 @pytest.mark.parametrize("name", ["crm.get", "crm.delete"])
 async def test_questions_and_answers_fit_their_schemas(evaluator, name):
     asked = question_of(call(name))
-    [answer] = await evaluator.batch("decisions", [{"input": asked, "time_ns": 0}])
+    answer = await evaluator._client.ask("decision/result", asked)
     jsonschema_rs.validate(schema("input"), asked)
     jsonschema_rs.validate(schema("decision"), answer)
     assert set(schema("decision")["properties"]) == {f.name for f in msgspec.structs.fields(Grant)}
+
+
+@pytest.mark.parametrize("name", ["crm.get", "crm.put", "crm.delete"])
+async def test_asking_in_two_parts_gives_the_same_decision_as_asking_once(evaluator, name):
+    for deny, ask in itertools.product((True, False), repeat=2):
+        asked = question_of(call(name, {"deny": deny, "ask": ask}))
+        whole = checked(await evaluator._client.ask("decision/result", asked))
+        assert await evaluator.decide(asked) == whole
+        assert await decide_all(evaluator, {"key": (asked, 0)}) == {"key": whole}
 
 
 async def test_the_cache_key_has_all_that_the_built_in_rules_read(evaluator):

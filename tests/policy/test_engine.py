@@ -61,11 +61,12 @@ async def engine(tmp_path_factory):
 
 @pytest.fixture
 def asked(monkeypatch):
-    """The questions that reach OPA."""
+    """The questions that reach the custom rules or a batch."""
     seen, ask = [], Client.ask
 
     async def counted(self, rule, question=None, **options):
-        seen.append(question)
+        if rule != "access/verdict":
+            seen.append(question)
         return await ask(self, rule, question, **options)
 
     monkeypatch.setattr(Client, "ask", counted)
@@ -190,7 +191,7 @@ async def test_a_tool_is_visible_if_some_call_could_reach_it(engine):
 async def test_1500_tools_are_listed_with_one_question(engine, asked):
     tools = [tool(f"t.tool{number}") for number in range(1500)]
     assert len(await engine.visible(principal(), tools)) == 1500
-    assert len(asked) == 1
+    assert [len(batch) for batch in asked] == [1]
 
 
 async def test_opa_answers_only_the_gateway_and_takes_no_rule_from_it(engine):

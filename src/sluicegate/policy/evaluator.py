@@ -5,7 +5,7 @@ import contextlib
 import functools
 import hashlib
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Hashable, Iterator, Sequence
+from collections.abc import AsyncIterator, Hashable, Iterator
 from typing import TYPE_CHECKING
 
 from sluicegate.core import exact
@@ -15,13 +15,22 @@ from sluicegate.policy.child import Child
 from sluicegate.policy.rules import Path, Rules
 from sluicegate.policy.settings import OpaSettings
 from sluicegate.policy.source import Source
-from sluicegate.policy.verdict import Denial, RuleError, Verdict, checked, unavailable
+from sluicegate.policy.verdict import (
+    CUSTOM_POLICY,
+    Denial,
+    RuleError,
+    Verdict,
+    amended,
+    checked,
+    unavailable,
+)
 
 if TYPE_CHECKING:
     from sluicegate.policy.client import Client
 
 _MOST_CACHED = 20_000
 _BATCH_PATIENCE = 12
+HUGE = f"a number in it has over {numbers.MOST_DIGITS:,} digits"
 
 
 class Evaluator:
@@ -43,27 +52,17 @@ class Evaluator:
         if cached := self._cached(key):
             return cached
         if numbers.any_huge(read):
-            return self._failed(f"a number in it has over {numbers.MOST_DIGITS:,} digits")
+            return self.failed(HUGE)
         try:
-            return self._remember(key, checked(await self._ask("decision/result", asked)))
+            if self.child is None:  # one question, since its revision may change between two
+                return checked(await self._ask("decision/result", asked))
+            with self.in_use():
+                verdict = await self.access(asked)
+                if verdict.allow and self.rules.all:
+                    verdict = amended(verdict, await self._ask("decision/amendment", asked))
+            return self._remember(key, verdict)
         except RuleError as error:
-            return self._failed(error)
-
-    async def decide_many(self, calls: Sequence[tuple[Json, int]]) -> list[Verdict]:
-        """As `decide`, for inputs that each come with the time to decide at, in nanoseconds."""
-        if len(calls) == 1 and numbers.any_huge(self.dependencies(calls[0][0])[1]):
-            return [await self.decide(calls[0][0])]
-        try:
-            if not any(numbers.any_huge(self.dependencies(asked)[1]) for asked, _ in calls):
-                items = [{"input": asked, "time_ns": time} for asked, time in calls]
-                return [checked(answer) for answer in await self.batch("decisions", items)]
-        except RuleError as error:
-            if len(calls) == 1:
-                return [self._failed(error)]
-        # One input spoils its whole batch, so find it.
-        step = -(-len(calls) // 16)
-        parts = [calls[start : start + step] for start in range(0, len(calls), step)]
-        return [verdict for part in parts for verdict in await self.decide_many(part)]
+            return self.failed(error)
 
     async def access(self, asked: Json) -> Verdict:
         """What the JSON policies alone say."""
@@ -78,6 +77,8 @@ class Evaluator:
 
     async def batch(self, rule: str, questions: list[Json]) -> list[Json]:
         """Raises `RuleError` if a rule fails on any one of the questions."""
+        if not questions:
+            return []
         answers = await self._ask(f"batch/{rule}", questions, _BATCH_PATIENCE)
         if not isinstance(answers, list) or len(answers) != len(questions):
             raise unavailable("OPA left a question unanswered")
@@ -92,6 +93,10 @@ class Evaluator:
         # A hash, so that the cache holds no arguments.
         digest = hashlib.blake2b(exact.canonical(read)).digest() if read else None
         return (access_key(asked), asked["service"], asked["tool"], digest), read
+
+    def failed(self, cause: RuleError | str) -> Denial:
+        reason = f"Policy {CUSTOM_POLICY} could not judge the call: {cause}."
+        return Denial(False, reason, (CUSTOM_POLICY,), self.source.revision)
 
     @contextlib.contextmanager
     def in_use(self) -> Iterator[None]:
@@ -109,10 +114,6 @@ class Evaluator:
     async def _ask(self, rule: str, asked: Json, patience: float = 1) -> Json:
         with self.in_use():
             return await self._client.ask(rule, asked, patience=patience)
-
-    def _failed(self, cause: RuleError | str) -> Denial:
-        reason = f"Policy sluicegate.custom could not judge the call: {cause}."
-        return Denial(False, reason, ("sluicegate.custom",), self.source.revision)
 
     def _cached(self, key: Hashable | None) -> Verdict | None:
         # A remembered answer stands in for OPA's only while OPA could have given it.

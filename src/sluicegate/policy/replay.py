@@ -9,12 +9,12 @@ from typing import Protocol
 
 from sluicegate.core.exact import Json
 from sluicegate.core.model import Decision
+from sluicegate.policy.bulk import decide_all
 from sluicegate.policy.changes import changes
 from sluicegate.policy.evaluator import Evaluator
 from sluicegate.policy.verdict import Grant, Verdict
 
 _STEP = 1000
-_AT_ONCE = 250  # questions in a request; OPA answers requests in parallel
 _MOST_REMEMBERED = 100_000
 _EXAMPLES = 20
 
@@ -154,7 +154,4 @@ async def _decide(
         if not missing:
             labels.update(relabelled)
             return verdicts
-        questions = list(missing.values())
-        parts = (questions[at : at + _AT_ONCE] for at in range(0, len(questions), _AT_ONCE))
-        answers = await asyncio.gather(*map(candidate.decide_many, parts))
-        known.update(zip(missing, itertools.chain(*answers), strict=True))
+        known.update(await decide_all(candidate, missing))

@@ -12,6 +12,7 @@ from sluicegate.policy.bundle import CUSTOM
 from sluicegate.policy.templates import SlotError, fill, of_tool
 
 Kind = Literal["script", "direct"]
+CUSTOM_POLICY = "sluicegate.custom"
 
 
 def unavailable(cause: str) -> GatewayError:
@@ -92,6 +93,20 @@ def checked(answer: Json) -> Verdict:
         return msgspec.convert(answer, Grant) if verdict.allow else verdict
     except msgspec.ValidationError as error:
         raise unavailable(f"OPA's decision is malformed ({error})") from None
+
+
+def amended(verdict: Verdict, amendment: Json) -> Verdict:
+    """`result` in policy/decision.rego, from its two parts."""
+    if amendment == {}:
+        return verdict
+    if "allow" in amendment:
+        return checked(amendment)
+    return msgspec.structs.replace(
+        verdict,
+        require_approval=True,
+        reason=f"{verdict.reason} {amendment['reason']}".strip(),
+        policies=tuple(sorted({*verdict.policies, CUSTOM_POLICY})),
+    )
 
 
 def decision(verdict: Verdict, asked: Json) -> Decision:

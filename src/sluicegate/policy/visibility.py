@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 import msgspec
 
 from sluicegate.core.model import Principal, Tool, Visibility
+from sluicegate.core.scopes import matches
 from sluicegate.policy.evaluator import Evaluator
 from sluicegate.policy.source import Source
 from sluicegate.policy.templates import examples, of_tool
@@ -41,20 +42,33 @@ async def visibility(
 
 def _targets(source: Source) -> Callable[[Tool], list[tuple[str, str]]]:
     """Gives a resource and an action for each way that the policies can treat a tool's calls."""
+    policies = source.policies
     patterns = {
-        "resource": {policy.resource for policy in source.policies},
-        "action": {a.lower() for policy in source.policies for a in policy.allowed_actions or ()},
+        "resource": {policy.resource for policy in policies},
+        "action": {
+            pattern.lower()
+            for p in policies
+            for pattern in (*(p.allowed_actions or ()), *p.denied_actions, *p.guarded_actions)
+        },
     }
+    wild = [pattern for pattern in patterns["action"] if "*" in pattern]
+    alike: dict[tuple[bool, ...], str] = {}
 
     @functools.cache
     def fillings(kind: str, template: str) -> set[str]:
         return examples(template, patterns[kind])
 
+    def typical(action: str) -> str:
+        """One action stands for all that the same patterns match, which saves most questions."""
+        if not action.isascii() or action.lower() in patterns["action"]:
+            return action
+        return alike.setdefault(tuple(matches(each, action.lower()) for each in wild), action)
+
     def of(tool: Tool) -> list[tuple[str, str]]:
         resource, action = of_tool(tool)
         resources = fillings("resource", resource.lower())
         actions = fillings("action", action) if tool.binding.action else {action}
-        return list(itertools.product(resources, actions))
+        return list(itertools.product(resources, map(typical, actions)))
 
     return of
 
