@@ -1,5 +1,8 @@
-"""Operators' own steps. They run inside the chain: the policy judges what a `request` step returns,
-the masks apply to what a `response` step returns, and the audit log records either outcome."""
+"""Operators' own steps, inside the chain.
+
+The policy judges what a `request` step returns, the masks apply to what a `response` step returns,
+and the audit log records either outcome.
+"""
 
 import asyncio
 import copy
@@ -7,6 +10,7 @@ import inspect
 import logging
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from types import ModuleType
 from typing import Any
@@ -17,6 +21,7 @@ from sluicegate.core.exact import Json
 from sluicegate.core.model import Call, Result
 from sluicegate.core.settings import read_text
 from sluicegate.interceptors.settings import InterceptorSettings
+from sluicegate.masking.small import is_small
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +45,8 @@ class HookCall:
 class _Step:
     settings: InterceptorSettings
     function: Callable[..., Any]
+    # Its own, so that a step that hangs holds up no other part.
+    threads: Executor = field(default_factory=lambda: ThreadPoolExecutor(8, "interceptor"))
 
     def applies(self, call: Call) -> bool:
         name = call.tool.full_name.casefold()
@@ -63,7 +70,7 @@ class _Step:
         )
 
     async def _run(self, call: Call, result: tuple[Json, ...]) -> Json:
-        arguments, *given = await asyncio.to_thread(_fresh, [call.arguments, *result])
+        arguments, *given = await _fresh([call.arguments, *result])
         seen = HookCall(
             call.execution.id,
             call.principal.id,
@@ -76,12 +83,13 @@ class _Step:
         if inspect.iscoroutinefunction(self.function):
             returned = await self.function(seen, *given)
         else:
-            returned = await asyncio.to_thread(self.function, seen, *given)
+            loop = asyncio.get_running_loop()
+            returned = await loop.run_in_executor(self.threads, self.function, seen, *given)
         if returned is None:
             returned = given[0] if given else arguments
         if not given and not isinstance(returned, dict):
             raise TypeError
-        return await asyncio.to_thread(_fresh, returned)
+        return await _fresh(returned)
 
 
 class Custom:
@@ -103,9 +111,11 @@ class Custom:
         return result
 
 
-def _fresh(value: Json) -> Json:
+async def _fresh(value: Json) -> Json:
     """Plain JSON that nothing else refers to, so that a step cannot change it once it is judged."""
-    return exact.loads(exact.dumps(value))
+    if is_small(value, 50_000):
+        return exact.loads(exact.dumps(value))
+    return await asyncio.to_thread(lambda: exact.loads(exact.dumps(value)))
 
 
 def _load(settings: InterceptorSettings, number: int) -> dict[str, _Step]:

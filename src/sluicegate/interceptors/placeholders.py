@@ -33,7 +33,7 @@ class Placeholders:
             return call
         grants = await self.policy.grants(call)
         if not grants.allow:
-            raise GatewayError(Code.POLICY_DENIED, grants.reason)
+            return call  # the decide step will say why
         wanted = {
             name
             for path, text in masked

@@ -11,6 +11,7 @@ from sluicegate.masking.presidio import recognizer_check, recognizer_names
 Check = Callable[[str], bool]
 
 _SEPARATORS = re.compile(r"[\W_]+")
+_WORD_INSIDE = re.compile(r" (?![a-z]{4}\b)[a-z]{2,} ")
 # By length, from the ISO 13616 registry. Presidio's table lacks the newer countries, and turns
 # down valid numbers from Portugal and Pakistan or else accepts any ending.
 _IBAN_COUNTRIES = {
@@ -27,6 +28,8 @@ def alphanumeric(text: str) -> str:
 
 
 def _iban(candidate: str) -> bool:
+    if _WORD_INSIDE.search(candidate):
+        return False
     iban = alphanumeric(candidate)
     if not iban.isascii() or iban[:2] not in _IBAN_COUNTRIES.get(len(iban), "").split():
         return False

@@ -13,6 +13,7 @@ from sluicegate.masking.tables import named_cells
 
 # Start, end, rank and entity, as in a finding, and the value in its plain spelling.
 Span = tuple[int, int, int, str, str]
+Spans = dict[str, list[Span]]  # by text
 
 # Escapes, placeholders and a spreadsheet's ".0".
 _NEEDS_A_LOOK = re.compile(r"[\\%&[]|\.0$", re.MULTILINE)
@@ -37,7 +38,7 @@ class Detector:
             [text for index, text in enumerate(whole) if index not in rivals] if rivals else whole
         )
 
-    def spans(self, texts: Sequence[str], field: Field) -> dict[str, list[Span]]:
+    def spans(self, texts: Sequence[str], field: Field) -> Spans:
         """By text, for those that have any. They may overlap: see `settle`."""
         whole = "\x01".join(texts)
         if spelling.is_plain(whole):
@@ -52,7 +53,7 @@ class Detector:
             remaining(self._deadline)
             readings += [(text, spelt) for spelt in spelling.spellings(text)]
         found = self._in_plain([spelt.text for _, spelt in readings], field, True)
-        result: dict[str, list[Span]] = {}
+        result: Spans = {}
         for index, findings in sorted(found.items()):
             text, spelt = readings[index]
             spans = [_as_written(finding, text, spelt) for finding in findings]

@@ -54,6 +54,8 @@ class Fields:
                     return field
             if (last := _singular(words[-1])).endswith(self._endings):
                 return self._named[max(filter(last.endswith, self._endings), key=len)]
+            if self._ordinary.intersection(tails[:-1]):  # "account value" is no account
+                return _ORDINARY
             ordinary |= any(t in self._ordinary or _singular(t) in self._ordinary for t in tails)
             filler = next((t for t in tails if {t, _singular(t)} & self._fillers), None)
             if filler is not None:

@@ -45,6 +45,7 @@ class Masker:
             "alphanumeric": alphanumeric,
             "caseless": _caseless,
             "exact": str,
+            "number": lambda value: alphanumeric(value).lstrip("0"),
             "phone": partial(phones.identity, regions=settings.phone_regions),
         }
         self._identity = {name: identities[how] for name, how in packs.compare.items()}
@@ -84,13 +85,12 @@ class Masker:
         placeholders = self._placeholders("data" if joinable else "text", principal_id)
 
         def work(seconds: float) -> Masked:
-            deadline = time.monotonic() + seconds
             fields = self._fields(asked)
-            return Treatment(treatments, self._subjects, placeholders, reveals).apply(
-                Document(value, fields, attachments=attachments),
-                Detector(self._finder, fields, deadline),
-                partial(self._ner.spans, entities=asked, deadline=deadline) if asked else None,
-            )
+            document = Document(value, fields, attachments=attachments)
+            names = self._ner.spans(document, asked) if asked else {}
+            detector = Detector(self._finder, fields, time.monotonic() + seconds)
+            treatment = Treatment(treatments, self._subjects, placeholders, reveals)
+            return treatment.apply(document, detector, names)
 
         seconds = self._settings.timeout_seconds
         try:
@@ -138,6 +138,7 @@ class Masker:
 
 
 def _caseless(value: str) -> str:
+    # Not `casefold`: straße.de and strasse.de are two domains, and a reveal must not mix them up.
     if value.isascii():
         return value.lower().replace(" ", "")
-    return "".join(unicodedata.normalize("NFKC", value).casefold().split())
+    return "".join(unicodedata.normalize("NFC", value).lower().split())

@@ -2,12 +2,15 @@
 
 import asyncio
 import re
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from sluicegate.core.errors import Code, ConfigError, GatewayError
 from sluicegate.core.fetch import Package, fetch
-from sluicegate.masking.detector import Span
+from sluicegate.masking.detector import Spans
+from sluicegate.masking.document import Document
 from sluicegate.masking.finder import WEAK
 from sluicegate.masking.patterns import remaining
 from sluicegate.masking.settings import Language, MaskingSettings
@@ -49,10 +52,17 @@ class Ner:
                     "Give the folder that holds its config.cfg."
                 )
 
-    def spans(
-        self, texts: Sequence[str], entities: frozenset[str], deadline: float
-    ) -> dict[str, list[Span]]:
-        texts = [text for text in texts if _WORD.search(text) or _HAN.search(text)]
+    def spans(self, document: Document, entities: frozenset[str]) -> Spans:
+        """Raises `TimeoutError`, or `GatewayError` if there is too much text or no model."""
+        # One ASCII word is no name if it is a key, or in a field that is known to be an email.
+        values = (
+            text
+            for column in document.columns
+            for text in column.texts
+            if not column.field.rules or _is_phrase(text)
+        )
+        distinct = dict.fromkeys(chain(values, filter(_is_phrase, document.keys)))
+        texts = [text for text in distinct if _WORD.search(text) or _HAN.search(text)]
         size, budget = sum(map(len, texts)), self._settings.ner_max_characters
         if size > budget:
             raise GatewayError(
@@ -60,24 +70,27 @@ class Ner:
                 f"Names and places are looked for in at most {budget} characters of a result, and "
                 f"this one has {size}. Ask for less, or have masking.ner_max_characters raised.",
             )
-        found: dict[str, list[Span]] = {}
-        for language in _SCRIPTS:
-            chunks = [chunk for text in texts for chunk in _chunks(text, language)]
-            read = (
-                self._model(language).pipe(chunks, as_tuples=True, batch_size=16) if chunks else ()
-            )
-            for chunk, (text, offset) in read:
+        found: Spans = {}
+        for language, script in _SCRIPTS.items():
+            for text, start, label, name in self._read(texts, language):
+                entity = _ENTITY_OF_LABEL.get(label, "")
+                if entity in entities and script.search(name):
+                    start += len(name) - len(name.lstrip())
+                    name = name.strip().removesuffix("'s").removesuffix("’s")
+                    span = (start, start + len(name), WEAK + 1, entity, name)
+                    found.setdefault(text, []).append(span)
+        return found
+
+    def _read(self, texts: list[str], language: Language) -> Iterator[tuple[str, int, str, str]]:
+        if not (chunks := [chunk for text in texts for chunk in _chunks(text, language)]):
+            return
+        model = self._model(language)
+        deadline = time.monotonic() + self._settings.timeout_seconds
+        with model.memory_zone():  # or its vocabulary would keep every word that it has seen
+            for chunk, (text, offset) in model.pipe(chunks, as_tuples=True, batch_size=16):
                 remaining(deadline)
                 for named in chunk.ents:
-                    entity = _ENTITY_OF_LABEL.get(named.label_, "")
-                    if entity in entities and _SCRIPTS[language].search(named.text):
-                        start = (
-                            offset + named.start_char + len(named.text) - len(named.text.lstrip())
-                        )
-                        end = start + len(named.text.strip().removesuffix("'s").removesuffix("’s"))
-                        span = (start, end, WEAK + 1, entity, text[start:end])
-                        found.setdefault(text, []).append(span)
-        return found
+                    yield text, offset + named.start_char, named.label_, named.text
 
     def _model(self, language: Language) -> Any:
         if language not in self._models:
@@ -97,6 +110,10 @@ class Ner:
                     "masking.ner_models.",
                 ) from error
         return self._models[language]
+
+
+def _is_phrase(text: str) -> bool:
+    return " " in text or not text.isascii()
 
 
 def _chunks(text: str, language: Language) -> Iterator[tuple[str, tuple[str, int]]]:

@@ -13,7 +13,7 @@ from sluicegate.core.settings import Settings, did_you_mean, explain, read_text
 from sluicegate.core.shipped import shipped
 from sluicegate.masking.patterns import OperatorPattern, Pattern
 
-Compare = Literal["alphanumeric", "caseless", "exact", "phone"]
+Compare = Literal["alphanumeric", "caseless", "exact", "number", "phone"]
 When = Literal["always", "unless_ordinary", "in_context"]
 
 _MOST_RULES = 2000

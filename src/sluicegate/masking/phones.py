@@ -70,10 +70,9 @@ def identity(number: str, regions: Sequence[str]) -> str:
     """One spelling for each number: E.164 if its country can be told, or else its digits."""
     groups, extension = _split(number)
     digits = "".join(groups)
-    if "+" in number[:3] or digits.startswith(("00", "011")):
+    found = None if "+" in number[:3] else _national(groups, regions)
+    if found is None and ("+" in number[:3] or digits.startswith(("00", "011"))):
         found = _country(digits.removeprefix("011").lstrip("0"))
-    else:
-        found = _national(groups, [_region(name) for name in regions])
     return (f"+{found[0].code}{found[1]}" if found else digits) + extension
 
 
@@ -94,8 +93,8 @@ def _country(digits: str) -> tuple[_Plan, str] | None:
     return None
 
 
-def _national(groups: list[str], plans: list[_Plan]) -> tuple[_Plan, str] | None:
-    digits = "".join(groups)
+def _national(groups: list[str], regions: Sequence[str]) -> tuple[_Plan, str] | None:
+    digits, plans = "".join(groups), list(filter(None, map(_region, regions)))
     whole = [(plan, digits) for plan in plans]
     prefixed = [
         (plan, digits.removeprefix(prefix))
@@ -112,13 +111,10 @@ def _national(groups: list[str], plans: list[_Plan]) -> tuple[_Plan, str] | None
 
 
 @cache
-def _region(name: str) -> _Plan:
+def _region(name: str) -> _Plan | None:
     from phonenumbers import country_code_for_region
 
-    plan = _plan(str(country_code_for_region(name)))
-    if plan is None:
-        raise ValueError("no such region")
-    return plan
+    return _plan(str(country_code_for_region(name)))
 
 
 @cache

@@ -13,7 +13,7 @@ _KEY = re.compile(r'"([^"]*)"(:?)')
 
 
 def is_small(value: Json, budget: int) -> bool:
-    """Whether masking it takes less than a hop to another thread. A value costs 16 characters."""
+    """Whether it has at most `budget` characters, at 16 for each value. It stops early if not."""
     pending = [value]
     while pending and budget >= 0:
         item = pending.pop()

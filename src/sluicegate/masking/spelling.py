@@ -11,13 +11,15 @@ _ODD = (
     f"[{_INVISIBLE}\u00a0\u0660-\u0669\u06f0-\u06f9\u0966-\u096f\u09e6-\u09ef\u0e50-\u0e59"
     "\u2000-\u200a\u2010-\u2015\u2019\u202f\u2212\u3000\ufe63\uff01-\uff5e\U0001d7ce-\U0001d7ff]"
 )
+# Each expression starts with a small class, which lets `re` skip ahead, and then looks back at it.
 _ESCAPE = (
-    r"""\\+(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[nrt"'/])|%(?:[2-7][0-9A-Fa-f]|0[9AaDd])"""
-    r"|&(?:#\d{2,5}|#x[0-9a-fA-F]{2,4}|nbsp|commat|quot|amp|lt|gt|[nm]dash);"
+    r"""(?<=\\)(?<!\\\\)\\*+(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[nrt"'/])"""
+    r"|(?<=%)(?:[2-7][0-9A-Fa-f]|0[9AaDd])"
+    r"|(?<=&)(?:#[0-9]{2,5}|#x[0-9a-fA-F]{2,4}|nbsp|commat|quot|amp|lt|gt|[nm]dash);"
 )
-_odd = re.compile(_ODD)
-_escape = re.compile(rf"(?<!\\)(?:{_ESCAPE})")
-_odd_or_escape = re.compile(rf"{_ODD}|{_escape.pattern}")
+_odd = re.compile(rf"[^\x01-\x7f](?<={_ODD})")
+_escape = re.compile(rf"[\\%&](?:{_ESCAPE})")
+_odd_or_escape = re.compile(rf"[^\x01-$'-\[\]-\x7f](?:(?<={_ODD})|{_ESCAPE})")
 _invisible = re.compile(f"[{_INVISIBLE}]")
 
 
@@ -40,13 +42,17 @@ def is_plain(text: str) -> bool:
     """Whether `spellings` would change nothing."""
     if "\x00" in text if text.isascii() else _odd.search(text):
         return False
-    return not (("\\" in text or "%" in text or "&" in text) and _escape.search(text))
+    return not _has_escape(text)
 
 
 def spellings(text: str) -> list[Spelling]:
     """The likelier first. What looks like an escape may not be one, so that reading is kept too."""
     literal = _respell(text, _odd)
-    return [_respell(text, _odd_or_escape), literal] if _escape.search(text) else [literal]
+    return [_respell(text, _odd_or_escape), literal] if _has_escape(text) else [literal]
+
+
+def _has_escape(text: str) -> bool:
+    return ("\\" in text or "%" in text or "&" in text) and _escape.search(text) is not None
 
 
 def _respell(text: str, unusual: re.Pattern[str]) -> Spelling:

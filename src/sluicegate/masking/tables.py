@@ -5,30 +5,32 @@ from collections.abc import Iterator
 
 from sluicegate.masking.fields import Field, Fields
 
-# Short cells, at the top of the text or after a line that cannot be a row, with a line below.
-_HEADINGS = [
+# Headings are short cells, after a line that cannot be a row.
+_KINDS = [
     (
-        re.compile(
-            rf"(?:\A|\A[^\n{d}]*\n|\n[^\n{d}]*\n)((?:[^\n{d}]{{0,48}}{d})+[^\n{d}]{{0,48}})\n"
-        ),
-        re.compile(rf' *(?:"((?:[^"]|""){{0,4000}})"|([^{d}\n]*)) *({d}|\r?\n|\Z)'),
-        d[-1],
+        delimiter,
+        re.compile(rf"\n[^\n{d}]*+\n((?:[^\n{d}]{{0,48}}+{d})++[^\n{d}]{{0,48}}+)\n"),
+        re.compile(rf' *+(?:"((?:[^"]|""){{0,4000}}+)" *|([^{d}\n]*+))({d}|\r?\n|\Z)'),
     )
-    for d in (",", ";", "\t", r"\|")
+    for delimiter, d in ((",", ","), (";", ";"), ("\t", r"\t"), ("|", r"\|"))
 ]
+_ABOVE = "\n\n"
 
 
 def named_cells(text: str, fields: Fields) -> Iterator[tuple[int, int, Field]]:
     """Start, end and field of each cell whose heading names an entity."""
-    for heading_line, cell, delimiter in _HEADINGS:
-        at = 0
-        while delimiter in text and (heading := heading_line.search(text, at)):
+    text = _ABOVE + text
+    for delimiter, heading_line, cell in _KINDS:
+        at = 0 if delimiter in text else len(text)
+        while heading := heading_line.search(text, at):
             columns = [fields(name) for name in heading[1].split(delimiter)]
+            wanted = [(place, field) for place, field in enumerate(columns) if field.rules]
             at = heading.end()
-            while any(column.rules for column in columns) and len(row := _row(cell, text, at)) > 1:
-                for field, match in zip(columns, row, strict=False):
-                    if field.rules:
-                        yield *match.span(1 if match[1] is not None else 2), field
+            while wanted and len(row := _row(cell, text, at)) > 1:
+                for place, field in wanted[: len(row)]:
+                    if place < len(row):
+                        start, end = row[place].span(1 if row[place][1] is not None else 2)
+                        yield start - len(_ABOVE), end - len(_ABOVE), field
                 at = row[-1].end()
             at -= 1
 

@@ -8,13 +8,11 @@ from itertools import chain, filterfalse, repeat
 from sluicegate.core.errors import Code, GatewayError
 from sluicegate.core.exact import Json
 from sluicegate.core.model import Reveal
-from sluicegate.masking.detector import Detector, Span, settle
+from sluicegate.masking.detector import Detector, Spans, settle
 from sluicegate.masking.document import Column, Document
 from sluicegate.masking.fields import UNNAMED, Field
 from sluicegate.masking.finder import CERTAIN
 from sluicegate.masking.placeholder import partial, redaction
-
-Spans = dict[str, list[Span]]
 
 _FEWEST_TO_COMPARE = 3
 
@@ -46,24 +44,14 @@ class Treatment:
         self._entities: dict[bytes, str] = {}
         self._originals: dict[str, str] = {}
 
-    def apply(
-        self,
-        document: Document,
-        detector: Detector,
-        by_model: Callable[[Sequence[str]], Spans] | None,
-    ) -> Masked:
+    def apply(self, document: Document, detector: Detector, names: Spans) -> Masked:
+        """`names` are the findings of the language model, if it ran."""
         groups: dict[Field, list[Column]] = {UNNAMED: []}
         for column in document.columns:
             groups.setdefault(column.field, []).append(column)
-        others = []
+        others = [names]
         if self._reveals:
             others.append(self._echoes(_distinct(document.columns, document.keys)))
-        if by_model:
-            # A key of one ASCII word is a field's name, which the model takes for anything.
-            keys = [key for key in document.keys if " " in key or not key.isascii()]
-            others.append(
-                by_model(_distinct([c for c in document.columns if not c.field.rules], keys))
-            )
 
         for named, columns in groups.items():
             texts = _distinct(columns, document.keys if named is UNNAMED else ())
@@ -75,7 +63,7 @@ class Treatment:
             if named.ordinary and found:
                 _drop_coincidences(found, columns)
             for more in others:
-                for text in more.keys() & texts:
+                for text in more.keys() & texts if more else ():
                     found[text] = found.get(text, []) + more[text]
             if found:
                 self._replace(found, columns, document if named is UNNAMED else None)

@@ -1,0 +1,30 @@
+import re
+
+import pytest
+
+from benchmarks.masking import open_masker
+
+
+@pytest.fixture(scope="session")
+async def masker():
+    async with open_masker() as started:
+        yield started
+
+
+@pytest.fixture
+def redact(masker):
+    """The value with each finding as <ENTITY>."""
+
+    async def redacted(value, using=masker, **treatments):
+        masked = await using.mask(value, "alice", {"*": "redact", **treatments}, joinable=True)
+        return _shorten(masked.value)
+
+    return redacted
+
+
+def _shorten(value):
+    if isinstance(value, dict):
+        return {_shorten(key): _shorten(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_shorten, value))
+    return re.sub(r"\[(\w+)_REDACTED\]", r"<\1>", value) if isinstance(value, str) else value
