@@ -42,7 +42,7 @@ ROWS = json.dumps(
 ).encode()
 SCRIPTS = {
     "Warm empty script": "",
-    f"{CALLS} calls in turn": f"for (let n = 0; n < {CALLS}; n++) await mcpClient.call('echo', {{n}})",
+    f"{CALLS} calls in turn": f"for (let n = 0; n < {CALLS}; n++) await mcpClient.call('f', {{n}})",
     "Sum 10,000 rows": "return (await mcpClient.call('rows')).reduce((a, row) => a + row.total, 0)",
 }
 

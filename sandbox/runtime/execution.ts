@@ -9,7 +9,8 @@ import { flush, show } from "./output.ts";
 import { encodeFinish, type Failure, FailureKind, type Start } from "./wire.ts";
 
 const MAX_MESSAGE_CHARACTERS = 65_536;
-const { setTimeout, clearTimeout, setImmediate } = globalThis;
+// Merely reading `setTimeout` loads much of Deno's Node support, so the getters are kept unread.
+const builtIn = Object.create(null, Object.getOwnPropertyDescriptors(globalThis));
 
 function resultValue(_: string, value: unknown): unknown {
   // Half of a surrogate pair, as `slice` can leave, is not text that JSON parsers accept.
@@ -48,9 +49,12 @@ export class Execution {
   #returned?: { value: unknown };
   #finished = false;
   #url = "";
+  // In place of `setImmediate`, which is as slow to load as `setTimeout`.
+  #nextTurn = new MessageChannel();
 
   constructor(private start: Start) {
     this.calls = new Calls(start.token, () => this.#finishSoon());
+    this.#nextTurn.port1.onmessage = () => this.#settled && this.#finish();
   }
 
   async run(): Promise<void> {
@@ -78,7 +82,7 @@ export class Execution {
   #countTimers(): void {
     Object.assign(globalThis, {
       setTimeout: (callback: (...rest: unknown[]) => void, delay?: number, ...rest: unknown[]) => {
-        const timer = setTimeout(() => {
+        const timer = builtIn.setTimeout(() => {
           this.#timers.delete(Number(timer));
           this.#finishSoon();
           callback(...rest);
@@ -89,7 +93,7 @@ export class Execution {
       clearTimeout: (timer?: number) => {
         this.#timers.delete(Number(timer));
         this.#finishSoon();
-        clearTimeout(timer);
+        builtIn.clearTimeout(timer);
       },
     });
   }
@@ -104,7 +108,7 @@ export class Execution {
 
   /** Looks again after pending callbacks have run, since they may start more calls. */
   #finishSoon(): void {
-    if (this.#settled) setImmediate(() => this.#settled && this.#finish());
+    if (this.#settled) this.#nextTurn.port2.postMessage(null);
   }
 
   #finish(): void {

@@ -1,8 +1,6 @@
 // The sandbox's one gRPC stream. Deno's own HTTP/2 client carries it: node:http2 would more than
 // double the processor time that a sandbox takes to start.
 
-import { concat } from "./wire.ts";
-
 /** The host refuses larger frames. */
 export const MAX_FRAME_BYTES = 32 << 20;
 // A gRPC message follows a compression flag and its length.
@@ -17,7 +15,7 @@ export function send(message: Uint8Array): void {
   outgoing.enqueue(frame);
 }
 
-/** Passes on each message from the host, until it ends the stream. */
+/** Lends each message from the host to `receive`, until the stream ends. */
 export async function attach(path: string, receive: (message: Uint8Array) => void): Promise<void> {
   // The name is never looked up: every byte goes to the socket at `path`.
   const response = await fetch("http://host.invalid/sluicegate.v1.SandboxHost/Attach", {
@@ -29,22 +27,24 @@ export async function attach(path: string, receive: (message: Uint8Array) => voi
   // An open stream needs no permission, so scripts run with none at all.
   for (const name of ["net", "read", "write"] as const) Deno.permissions.revokeSync({ name });
 
-  const reader = response.body!.getReader();
-  let chunks: Uint8Array[] = [];
+  // One buffer, read into again and again: under gVisor, touching fresh memory is slow.
+  const reader = response.body!.getReader({ mode: "byob" });
+  let buffer = new ArrayBuffer(1 << 16);
   let held = 0;
-  let needed = PREFIX_BYTES;
-  for (let chunk; (chunk = (await reader.read()).value);) {
-    chunks.push(chunk);
-    held += chunk.length;
-    while (held >= needed) {
-      const bytes = chunks.length === 1 ? chunks[0] : concat(chunks);
-      chunks = [bytes];
-      needed = PREFIX_BYTES + new DataView(bytes.buffer, bytes.byteOffset).getUint32(1);
-      if (held < needed) break;
-      receive(bytes.subarray(PREFIX_BYTES, needed));
-      held -= needed;
-      chunks = held ? [bytes.subarray(needed)] : [];
-      needed = PREFIX_BYTES;
+  for (;;) {
+    const { value, done } = await reader.read(new Uint8Array(buffer, held));
+    if (done) return;
+    buffer = value.buffer;
+    held += value.length;
+    let at = 0;
+    while (held - at >= PREFIX_BYTES) {
+      const size = PREFIX_BYTES + new DataView(buffer).getUint32(at + 1);
+      if (size > buffer.byteLength) buffer = buffer.transferToFixedLength(size);
+      if (size > held - at) break;
+      receive(new Uint8Array(buffer, at + PREFIX_BYTES, size - PREFIX_BYTES));
+      at += size;
     }
+    if (at) new Uint8Array(buffer).copyWithin(0, at, held);
+    held -= at;
   }
 }

@@ -38,7 +38,7 @@ const DELIMITED = 2;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
-export function concat(parts: ArrayLike<number>[]): Uint8Array {
+function concat(parts: ArrayLike<number>[]): Uint8Array {
   const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
   let at = 0;
   for (const part of parts) {

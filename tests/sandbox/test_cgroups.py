@@ -27,7 +27,7 @@ def machine(tmp_path):
 
 def test_sandboxes_get_their_quotas_beside_the_gateway(machine):
     proc, service = machine
-    cgroup = cgroups.find_parent(proc).child("one")
+    cgroup = cgroups.locate(proc).child("one")
     cgroup.create(100 << 20)
     cgroup.limit_cpus(0.5)
     cgroup.prioritise(False)
@@ -44,4 +44,5 @@ def test_sandboxes_get_their_quotas_beside_the_gateway(machine):
 def test_there_are_no_quotas_unless_all_three_controllers_are_delegated(machine):
     proc, service = machine
     (service / "cgroup.controllers").write_text("memory pids\n")
-    assert cgroups.find_parent(proc) is None
+    with pytest.raises(PermissionError):
+        cgroups.locate(proc)

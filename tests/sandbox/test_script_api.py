@@ -43,7 +43,8 @@ async def test_every_way_to_name_a_tool_sends_its_upstream_name_and_the_token(po
         await (await api.import("mcp_services/crm")).getLead({ id: 1 });
         await (await api.import("mcp_services/sales-crm")).default.getLead({ id: 1 });
         await (await api.import("mcp_services/crm/getLead")).default({ id: 1 });
-        await (await api.import("mcp_services/client")).mcpClient.call("sales-crm.get-lead", {id: 1});
+        const client = await api.import("mcp_services/client");
+        await client.mcpClient.call("sales-crm.get-lead", { id: 1 });
         await crm.getLeed();
         await (await api.import("mcp_services/crm")).getLeed();
         """,

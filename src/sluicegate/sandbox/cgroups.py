@@ -3,10 +3,13 @@
 import contextlib
 import errno
 import os
+import secrets
 import signal
 import time
 from dataclasses import dataclass
 from pathlib import Path
+
+from sluicegate.sandbox.isolation import inside_gvisor
 
 CONTROLLERS = ("memory", "cpu", "pids")
 MAX_TASKS = 256  # threads count, and under gVisor so do its kernel's own
@@ -91,25 +94,36 @@ class Cgroup:
                     time.sleep(0.01)
 
 
-def find_parent(proc: Path = Path("/proc/self")) -> Cgroup | None:
-    """Where this process may create cgroups with all three controllers, if anywhere."""
+def find_parent() -> Cgroup | None:
+    """Where this process can create cgroups that have all three quotas, if anywhere."""
+    if inside_gvisor():  # whose cgroup files accept limits, and do not enforce them
+        return None
     try:
-        own = _own_folders(proc)
-        if all(name in own for name in CONTROLLERS):
-            parent = Cgroup(*(own[name] for name in CONTROLLERS))
-        else:
-            # On v2 only the root may hold both processes and limited children, so sandboxes
-            # become this process's siblings.
-            folder = own[""].parent if (own[""].parent / "cgroup.procs").exists() else own[""]
-            if not set(CONTROLLERS) <= set((folder / "cgroup.controllers").read_text().split()):
-                return None
-            enabled = folder / "cgroup.subtree_control"
-            if missing := sorted(set(CONTROLLERS) - set(enabled.read_text().split())):
-                enabled.write_text(" ".join(f"+{name}" for name in missing))
-            parent = Cgroup(folder, folder, folder)
+        parent = locate(Path("/proc/self"))
+        trial = parent.child(f"sluicegate-trial-{secrets.token_hex(8)}")
+        try:
+            trial.create(1 << 30)
+            trial.limit_cpus(1)
+        finally:
+            trial.remove()
     except (OSError, KeyError):
         return None
-    return parent if all(os.access(folder, os.W_OK) for folder in parent.folders) else None
+    return parent
+
+
+def locate(proc: Path) -> Cgroup:
+    own = _own_folders(proc)
+    if all(name in own for name in CONTROLLERS):
+        return Cgroup(*(own[name] for name in CONTROLLERS))
+    # On v2 only the root may hold both processes and limited children, so sandboxes become this
+    # process's siblings.
+    folder = own[""].parent if (own[""].parent / "cgroup.procs").exists() else own[""]
+    if not set(CONTROLLERS) <= set((folder / "cgroup.controllers").read_text().split()):
+        raise PermissionError(f"{folder} lacks a controller")
+    enabled = folder / "cgroup.subtree_control"
+    if missing := sorted(set(CONTROLLERS) - set(enabled.read_text().split())):
+        enabled.write_text(" ".join(f"+{name}" for name in missing))
+    return Cgroup(folder, folder, folder)
 
 
 def _own_folders(proc: Path) -> dict[str, Path]:

@@ -82,6 +82,7 @@ class Child:
         )
         self.pid = self._process.pid
         self._family: list[int] = []
+        self._memory_files: list[Path] = []
         children.adopt(self.pid)
         try:
             for kind, limit in launch.rlimits.items():
@@ -107,19 +108,32 @@ class Child:
         if not self._family:
             descendants = psutil.Process(self.pid).children(recursive=True)
             self._family = [self.pid, *(process.pid for process in descendants)]
-        private = shared = 0
+            self._memory_files = _memory_files(self._family)
+        total = 0
         for pid in self._family:
             with contextlib.suppress(OSError):
                 status = Path(f"/proc/{pid}/status").read_text()
                 sizes = {name: int(kb) for name, kb in re.findall(r"(\w+):\s+(\d+) kB", status)}
-                # Inside a gVisor pod there is only the total.
-                private += sizes.get("RssAnon", sizes.get("VmRSS", 0))
-                # gVisor keeps its guest's memory in one file that several processes map.
-                shared = max(shared, sizes.get("RssShmem", 0))
-        return (private + shared) << 10
+                # Inside a gVisor pod there is only the whole resident size.
+                total += sizes.get("RssAnon", sizes.get("VmRSS", 0)) << 10
+        for path in self._memory_files:
+            with contextlib.suppress(OSError):
+                total += path.stat().st_blocks * 512
+        return total
 
     def kill(self) -> None:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self.pid, signal.SIGKILL)
         children.release(self.pid)
         self._process.wait()
+
+
+def _memory_files(pids: list[int]) -> list[Path]:
+    """gVisor keeps a script's memory in such a file, and most of it is resident in no process."""
+    by_inode: dict[int, Path] = {}
+    for pid in pids:
+        for path in Path(f"/proc/{pid}/fd").glob("*"):
+            with contextlib.suppress(OSError):
+                if str(path.readlink()).startswith("/memfd:"):
+                    by_inode.setdefault(path.stat().st_ino, path)
+    return list(by_inode.values())

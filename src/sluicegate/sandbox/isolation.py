@@ -7,6 +7,7 @@ import re
 import resource
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -95,7 +96,7 @@ class Gvisor:
         if not runsc:
             raise UnavailableError("runsc is not on PATH")
         self._runsc = runsc
-        self._root = _build_root(scratch / "root")
+        self._root = _build_root(Path(tempfile.mkdtemp(prefix="root-", dir=scratch)))
 
     def launch(self, folder: Path) -> Launch:
         socket = Path("/run", SOCKET)

@@ -5,6 +5,7 @@ import fcntl
 import itertools
 import json
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -19,6 +20,9 @@ class Scratch:
     """Locked while its pool lives. The kernel drops the lock however the process ends."""
 
     def __init__(self, cgroups: Cgroup | None) -> None:
+        # A socket's path has at most 107 bytes, and goes into a URL and into Deno's flags.
+        if not re.fullmatch(r"[\w/.@+-]{1,60}", tempfile.gettempdir(), re.ASCII):
+            raise OSError("set TMPDIR to a path of at most 60 plain characters, for sockets")
         self.cgroups = cgroups
         self.folder = Path(tempfile.mkdtemp(prefix=_PREFIX))
         self._numbers = itertools.count()
