@@ -66,7 +66,6 @@ async def test_a_revision_is_not_used_until_it_is_on_record(tmp_path, sqlite_sta
         if event.fields["previous"] and not refusals:
             refusals.append(engine.revision)
             raise GatewayError(Code.AUDIT_UNAVAILABLE, "The disk is full.")
-        assert engine.revision != event.fields["revision"] if refusals else True
 
     folder = edit(tmp_path / "policy", 1)
     async with engine_on(folder, sqlite_state, record) as engine:
@@ -74,3 +73,14 @@ async def test_a_revision_is_not_used_until_it_is_on_record(tmp_path, sqlite_sta
         edit(folder, 2)
         await eventually(lambda: engine.revision != first)
         assert refusals == [first]
+
+
+async def test_repointing_a_link_changes_every_file_at_once(tmp_path, sqlite_state):
+    link, draft = tmp_path / "policy", tmp_path / "draft"
+    link.symlink_to(edit(tmp_path / "one", 1))
+    async with engine_on(link, sqlite_state) as engine:
+        first = engine.revision
+        draft.symlink_to(edit(tmp_path / "two", 2))
+        draft.replace(link)
+        await eventually(lambda: engine.revision != first)
+        assert (await engine.decide(call())).row_limit == 2

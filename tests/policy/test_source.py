@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+from pathlib import Path
 
 import pytest
 
@@ -39,8 +41,8 @@ def refusal(folder):
         ({"pii": {"SNN": "block"}}, "Did you mean 'SSN'?"),
         ({"pii": {"ssn": "block", "SSN": "allow"}}, "named twice"),
         ({"pii": {"SSN": "hide"}}, "'redact'"),
-        ({"allowed_actions": None, "field_mask": ["id"]}, "Add `allowed_actions`"),
-        ({"allowed_actions": None}, "grants and guards nothing"),
+        ({"roles": None}, "`roles` is null"),
+        ({"row_limit": 1.5}, "row_limit: Input should be a valid integer"),
         ({"guarded_actions": ["query"]}, "no guard to narrow"),
     ],
 )
@@ -56,11 +58,14 @@ def test_a_mistake_is_named_with_its_place(tmp_path, keys, words):
         ('{\n "resource": "a",\n}', "a.json:3:1: not valid JSON"),
         ("", "a.json:1:1: not valid JSON"),
         ('{"resource": "a", "row_limit": 1, "row_limit": 9}', "'row_limit' is twice"),
+        ('{"resource": "a", "field_mask": ["id"]}', "Add `allowed_actions`"),
+        ('{"resource": "a"}', "grants and guards nothing"),
+        ('{"resource": "a", "row_limit": NaN}', "NaN is not a JSON number"),
         ('["a"]', "a.json#1: expected an object"),
         ("[" * 100_000, "nested too deeply"),
         (json.dumps([GOOD | {"name": "x"}] * 2), "is also named 'x'"),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_a_broken_file_is_named(tmp_path, text, words):
     (tmp_path / "a.json").write_text(text)
@@ -78,13 +83,19 @@ def test_files_as_windows_saves_them_are_the_same_revision(tmp_path):
 
 
 def test_letter_case_does_not_matter_in_resources_entities_or_labels(tmp_path):
-    keys = {"resource": "CRM.Leads", "pii": {"ssn": "Block"}, "labels": ["Secret"]}
+    keys = {
+        "resource": "CRM.Leads",
+        "pii": {"ssn": "Block"},
+        "labels": ["Secret"],
+        "row_limit": 5.0,
+    }
     [policy] = source.load(write(tmp_path, GOOD | keys), ENTITIES).policies
     assert (policy.resource, policy.pii, policy.labels) == (
         "crm.leads",
         {"SSN": "block"},
         ["secret"],
     )
+    assert policy.row_limit == 5
 
 
 def test_a_config_map_is_read_once_through_its_links(tmp_path):
@@ -142,3 +153,16 @@ async def test_rego_that_is_broken_or_would_be_ignored_is_refused(tmp_path, rego
             pass
     assert str(caught.value).startswith(f"{tmp_path}/rules.REGO")
     assert words in str(caught.value)
+
+
+@pytest.mark.parametrize("page", ["policy.md", "policy-guide.md"])
+async def test_the_rules_in_the_manual_load(tmp_path, page):
+    text = (Path(__file__).parents[2] / "docs" / page).read_text()
+    blocks = re.findall(r"```(rego|json)\n(.*?)```", text, re.S)
+    assert blocks
+    for number, (kind, code) in enumerate(blocks):
+        name = f"{number}_test" if "expect" in code else number
+        header = CUSTOM if kind == "rego" and "package" not in code else ""
+        (tmp_path / f"{name}.{kind}").write_text(header + code)
+    async with evaluating(OpaSettings(), source.load(tmp_path, ENTITIES)) as loaded:
+        assert loaded.rules.unused() == []

@@ -159,7 +159,9 @@ class Approvals:
     ) -> None:
         now = time.time()
         mine = table.c.principal == call.principal.id
-        connection.execute(sa.delete(table).where(mine, table.c.expires_at <= now))
+        expired = sa.select(table.c.id).where(table.c.expires_at <= now)
+        unlocked = expired.with_for_update(skip_locked=True)  # others may be clearing them too
+        connection.execute(sa.delete(table).where(table.c.id.in_(unlocked)))
         waiting = connection.scalar(sa.select(sa.func.count()).where(mine, _waiting()))
         if (waiting or 0) >= MAX_PENDING:
             message = f"{MAX_PENDING} of this principal's calls are already waiting for approval."

@@ -1,5 +1,6 @@
 """One JSON policy, as its author writes it. policy/schemas/policy.json is made from this."""
 
+from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -48,12 +49,24 @@ def _lower(value: Any) -> Any:
     return value.lower() if isinstance(value, str) else value
 
 
+def _without_nulls(schema: dict[str, Any]) -> None:
+    for key in schema["properties"].values():
+        if "anyOf" in key:
+            key.update(key.pop("anyOf")[0])
+            del key["default"]
+
+
+def _whole(value: Any) -> Any:
+    is_whole = isinstance(value, Decimal) and value.adjusted() < 18 and value == int(value)
+    return int(value) if is_whole else value
+
+
 Name = Annotated[str, Field(min_length=1, max_length=500), AfterValidator(_plain)]
 Pattern = Annotated[Name, AfterValidator(_pattern)]
 # An empty list could be read as "all" or as "none".
 SomePatterns = Annotated[list[Pattern], Field(min_length=1)]
 Label = Annotated[Name, AfterValidator(str.lower)]
-Count = Annotated[int, Field(ge=0, le=10**15)]
+Count = Annotated[int, Field(ge=0, le=10**15), BeforeValidator(_whole)]
 Treatment = Annotated[
     Literal["allow", "partial", "placeholder", "redact", "block"], BeforeValidator(_lower)
 ]
@@ -62,7 +75,7 @@ Treatment = Annotated[
 class Policy(Settings):
     """What some principals may do with a resource."""
 
-    model_config = ConfigDict(strict=True)
+    model_config = ConfigDict(strict=True, json_schema_extra=_without_nulls)
 
     name: Name | None = Field(None, description="Names it in denials, the log and budgets.")
     description: str = Field("", description="For people. It has no effect.")
@@ -108,7 +121,10 @@ class Policy(Settings):
 
     @model_validator(mode="after")
     def _has_effect(self) -> Self:
-        given = {key for key in self.model_fields_set if getattr(self, key) is not None}
+        given = self.model_fields_set
+        # A null is what a template leaves when its value is missing, and it would lift a limit.
+        if empty := sorted(key for key in given if getattr(self, key) is None):
+            raise ValueError(f"`{empty[0]}` is null. Give it a value, or leave the key out.")
         if self.allowed_actions is None:
             if idle := sorted(given & {*_GRANTS, "priority"}):
                 raise ValueError(f"`{idle[0]}` belongs to a grant. Add `allowed_actions`.")

@@ -45,7 +45,10 @@ class ChildKeeper:
 
     async def start(self) -> None:
         self._seen = self._tried = self._stamp()
-        await self._activate(source.load(self._folder, self._entities))
+        loaded = source.load(self._folder, self._entities)
+        if not loaded.policies:
+            log.warning("There is no JSON policy in %s, so every call is refused.", self._folder)
+        await self._activate(loaded)
 
     async def tend(self) -> None:
         if self.current and not self.ready:

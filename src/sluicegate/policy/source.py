@@ -140,9 +140,12 @@ def _json(path: Path, text: str) -> Json:
             if times > 1:
                 raise ValueError(f"the key {key!r} is twice in one object. Keep one")
 
+    def no_constant(word: str) -> None:
+        raise ValueError(f"{word} is not a JSON number. Write one in digits")
+
     try:
         # Only this parser gives a line and a column, and sees a repeated key.
-        json.loads(text, object_pairs_hook=no_repeats)
+        json.loads(text, object_pairs_hook=no_repeats, parse_constant=no_constant)
         return exact.loads(text)
     except json.JSONDecodeError as error:
         raise ConfigError(
