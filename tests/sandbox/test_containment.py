@@ -132,6 +132,15 @@ async def test_a_script_cannot_start_a_process_or_gain_a_permission(pool, tmp_pa
     assert not (tmp_path / "made").exists()
 
 
+async def test_the_permissions_that_opened_the_stream_are_gone(pool):
+    body = """
+        const path = Deno.args[0], host = "host.invalid:80";
+        return [{ name: "read", path }, { name: "write", path }, { name: "net", host }]
+          .filter((permission) => Deno.permissions.querySync(permission).state === "granted");
+    """
+    assert await result(pool, body) == []
+
+
 async def test_a_script_cannot_signal_another_process(pool):
     attempts = {
         "deno": "Deno.kill(args.pid, 'SIGKILL')",
