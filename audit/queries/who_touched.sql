@@ -1,4 +1,4 @@
--- Who reached a resource, how often, and with how many rows. :resource is a LIKE pattern.
+-- Who reached a resource, how often, and with how many rows. The resource is a LIKE pattern.
 SELECT
     principal,
     resource,
