@@ -11,6 +11,7 @@ from sluicegate.core import exact
 from sluicegate.core.errors import GatewayError
 from sluicegate.core.model import Decision
 from sluicegate.interceptors.decode import decode
+from sluicegate.upstream.channel import Response
 from sluicegate.upstream.redaction import Redactor
 from sluicegate.upstream.service import Reply
 from sluicegate.upstream.settings import ServiceSettings
@@ -34,7 +35,7 @@ def blob(data, kind):
 async def decoded(*blocks, structured=None, failed=False, **grants):
     content = [text(block) if isinstance(block, str) else block for block in blocks]
     result = {"content": content, "structuredContent": structured, "isError": failed}
-    return await decode(Reply({"result": result}, REDACT), Decision(**grants))
+    return await decode(Reply(Response({"result": result}, 0), REDACT), Decision(**grants))
 
 
 async def value_of(*blocks, **options):
@@ -226,7 +227,7 @@ async def test_is_error_is_a_tool_error_whatever_its_content():
 )
 async def test_other_failures_never_claim_that_nothing_ran(response, code, executed):
     with pytest.raises(GatewayError) as caught:
-        await decode(Reply(response, REDACT), Decision())
+        await decode(Reply(Response(response, 0), REDACT), Decision())
     assert (caught.value.code, caught.value.executed) == (code, executed)
 
 

@@ -5,6 +5,7 @@ import sys
 from typing import Annotated
 
 import uvicorn
+from mcp.types import ToolListChangedNotification
 from pydantic import Field
 
 try:
@@ -51,6 +52,8 @@ async def grow(context: Context) -> dict:
     server.add_tool(echo, name="grown")
     if hasattr(context, "notify_tools_changed"):
         await context.notify_tools_changed()
+    notice = ToolListChangedNotification(method="notifications/tools/list_changed")
+    await context.session.send_notification(notice, related_request_id=context.request_id)
     return {}
 
 

@@ -15,6 +15,7 @@ from sluicegate.core.errors import GatewayError
 from sluicegate.core.model import Decision
 from sluicegate.interceptors.decode import decode
 from sluicegate.upstream import framing, texts
+from sluicegate.upstream.channel import Response
 from sluicegate.upstream.redaction import Redactor
 from sluicegate.upstream.service import Reply
 from sluicegate.upstream.settings import ServiceSettings
@@ -78,7 +79,7 @@ async def survives(response, rng):
     """Decoding gives plain JSON with no credential, or an error that admits that the call ran."""
     decision = Decision(row_limit=rng.choice([None, 1]), allow_binary=rng.random() < 0.5)
     try:
-        value = (await decode(Reply(response, REDACT), decision)).value
+        value = (await decode(Reply(Response(response, 0), REDACT), decision)).value
     except GatewayError as error:
         assert error.executed != "no"
         value = error.message

@@ -48,9 +48,7 @@ async def road(request):
             service = {"command": python(sdk), "args": [SCRIPT, "stdio"], "startup_seconds": 120}
         else:
             service = await stack.enter_async_context(listening(sdk, transport, free_port()))
-        road = await stack.enter_async_context(connect(service))
-        road.modern = sdk == "new" and transport != "sse"
-        yield road
+        yield await stack.enter_async_context(connect(service))
 
 
 async def test_calls_at_once_get_their_own_answers(road):
@@ -81,13 +79,12 @@ async def test_a_caller_that_leaves_cancels_the_tool(road):
     await eventually(lambda: state_is(True))
 
 
-async def test_a_subscription_brings_a_changed_list(road):
+async def test_an_announced_change_brings_a_new_list(road):
     async def grown():
         return "grown" in await road.names()
 
     await road.call("grow")
-    if road.modern:
-        await eventually(grown, 30)  # sooner than the periodic listing
+    await eventually(grown, 30)  # sooner than the periodic listing
 
 
 @pytest.mark.parametrize(("before", "after"), [("old", "old"), ("old", "new"), ("new", "old")])

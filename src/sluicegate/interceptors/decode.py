@@ -11,30 +11,19 @@ from sluicegate.upstream.redaction import REDACTED
 from sluicegate.upstream.service import Reply
 from sluicegate.upstream.texts import MAX_DEPTH, too_deep
 
-_INLINE_CHARACTERS = 2**16
+_INLINE_BYTES = 2**16  # below this, a thread costs more than the work
 _ALLOW_BINARY = "A policy can release them with `allow_binary`."
 
 
 async def decode(reply: Reply, decision: Decision) -> Result:
     """Prose is a `str`, and an empty result None. Errors hold upstream text, to be masked."""
-    if _is_small(reply.response.get("result")):
+    if reply.response.size < _INLINE_BYTES:
         return _decode(reply, decision)
     return await asyncio.to_thread(_decode, reply, decision)
 
 
-def _is_small(result: Json) -> bool:
-    """Whether there is too little text to parse for a thread to be worth its cost."""
-    if not isinstance(result, dict) or result.get("structuredContent") is not None:
-        return True
-    blocks = result.get("content")
-    if isinstance(blocks, list) and len(blocks) == 1 and isinstance(blocks[0], dict):
-        text = blocks[0].get("text")
-        return isinstance(text, str) and len(text) < _INLINE_CHARACTERS
-    return not blocks
-
-
 def _decode(reply: Reply, decision: Decision) -> Result:
-    error, result = reply.response.get("error"), reply.response.get("result")
+    error, result = reply.response.message.get("error"), reply.response.message.get("result")
     if error is not None:
         # Even "invalid params" proves nothing: SDKs also send it when a tool's output is invalid.
         fields = error if isinstance(error, dict) else {"message": error}

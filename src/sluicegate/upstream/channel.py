@@ -10,6 +10,7 @@ import itertools
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from sluicegate.core import exact
@@ -30,6 +31,12 @@ _FIRST_ID = re.compile(rb'\{\s*(?:"jsonrpc"\s*:\s*"2\.0"\s*,\s*)?"id"\s*:\s*(\d{
 _LAST_ID = re.compile(rb'[,\s]"id"\s*:\s*(\d{1,18})\s*(?:,\s*"jsonrpc"\s*:\s*"2\.0"\s*)?\}\s*$')
 
 
+@dataclass(frozen=True, slots=True)
+class Response:
+    message: Message = field(repr=False)  # it has a `result` or an `error`
+    size: int  # in bytes
+
+
 class Channel(ABC):
     def __init__(self, settings: ServiceSettings) -> None:
         self.settings = settings
@@ -38,7 +45,7 @@ class Channel(ABC):
         self.ended: str | None = None  # how it ended
         # Our own numbers, never a caller's, so that replies cannot cross.
         self._ids = itertools.count(1)
-        self._waiting: dict[int, asyncio.Future[Message | Fault]] = {}
+        self._waiting: dict[int, asyncio.Future[Response | Fault]] = {}
         self._readers: set[asyncio.Task[None]] = set()
         self._courtesies: set[asyncio.Task[None]] = set()
 
@@ -52,8 +59,8 @@ class Channel(ABC):
     @abstractmethod
     async def _release(self) -> None: ...
 
-    async def request(self, method: str, params: Json, headers: Headers) -> Message:
-        """The response, which has a `result` or an `error`. Cancelling this tells the server."""
+    async def request(self, method: str, params: Json, headers: Headers) -> Response:
+        """Cancelling this tells the server."""
         if self.ended:
             raise Forgotten(self.ended)
         number = next(self._ids)
@@ -120,14 +127,14 @@ class Channel(ABC):
             return self._lose(frame, Fault("answered with JSON that cannot be read", "yes"))
         for message in parsed if isinstance(parsed, list) else [parsed]:
             if isinstance(message, dict) and message.get("jsonrpc") == "2.0":
-                self._dispatch(message)
+                self._dispatch(message, len(frame.data))
         return None
 
-    def _dispatch(self, message: Message) -> None:
+    def _dispatch(self, message: Message, size: int) -> None:
         number, method = message.get("id"), message.get("method")
         if method is None:
             if "result" in message or "error" in message:
-                self._settle(number, message)
+                self._settle(number, Response(message, size))
         elif method == "notifications/tools/list_changed":
             self.on_tools_changed()
         elif number is not None:
@@ -140,7 +147,7 @@ class Channel(ABC):
         if found and frame.data.startswith(b"{") and b'"method"' not in frame.data[:50]:
             self._settle(int(found[1]), fault)
 
-    def _settle(self, number: Json, outcome: Message | Fault) -> None:
+    def _settle(self, number: Json, outcome: Response | Fault) -> None:
         if isinstance(number, str) and number.isdecimal() and len(number) < 19:
             number = int(number)  # some servers echo an ID as a string
         if type(number) is int and not self._answered(number):

@@ -13,7 +13,7 @@ from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapProp
 
 from sluicegate.core.exact import Json
 from sluicegate.core.model import Binding, Tool
-from sluicegate.upstream.channel import Channel, Headers, Message
+from sluicegate.upstream.channel import Channel, Headers, Response
 from sluicegate.upstream.credentials import Credentials
 from sluicegate.upstream.faults import Fault, Throttled, Unavailable
 from sluicegate.upstream.handshake import CLIENT, Terms, negotiate
@@ -83,7 +83,7 @@ class Connection:
     async def close(self) -> None:
         await self._channel.close()
 
-    async def call(self, tool: Tool, arguments: Json) -> Message:
+    async def call(self, tool: Tool, arguments: Json) -> Response:
         headers: dict[str, str] = {}
         if trace.get_current_span().is_recording():
             _TRACE_CONTEXT.inject(headers)
@@ -94,7 +94,7 @@ class Connection:
         params = {"name": tool.name, "arguments": arguments}
         response = await self._request("tools/call", params, headers, meta)
         # With no HTTP status to do it with, this is how a server on stdio turns a call away.
-        if isinstance(error := response.get("error"), dict) and error.get("code") == 429:
+        if isinstance(error := response.message.get("error"), dict) and error.get("code") == 429:
             raise Throttled
         return response
 
@@ -108,7 +108,7 @@ class Connection:
 
     async def _request(
         self, method: str, params: Json, headers: Headers | None = None, meta: Json = None
-    ) -> Message:
+    ) -> Response:
         if meta := self._meta | (meta or {}):
             params = params | {"_meta": meta}
         named = {inbound.MCP_METHOD_HEADER: method} if self.terms.modern else {}
@@ -120,7 +120,7 @@ class Connection:
         cursors: list[Json] = []
         while len(cursors) < MAX_PAGES and len(tools) <= MAX_TOOLS:
             response = await self._request("tools/list", {"cursor": cursors[-1]} if cursors else {})
-            page = response.get("result")
+            page = response.message.get("result")
             if not isinstance(page, dict) or not isinstance(page.get("tools"), list):
                 raise Unavailable("did not list its tools")
             for index, definition in enumerate(page["tools"]):

@@ -95,7 +95,8 @@ class _Relay:
             if self.fault is None or isinstance(self.fault, Refused):
                 self.fault = None
                 reply = await self._channel.request(request.method, request.params, headers)
-                return types.jsonrpc_message_adapter.validate_json(exact.dumps(reply | envelope))
+                data = exact.dumps(reply.message | envelope)
+                return types.jsonrpc_message_adapter.validate_json(data)
         except Fault as fault:
             self.fault = fault
         except ValueError:

@@ -10,7 +10,7 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from yarl import URL
 
 from sluicegate.upstream import framing, texts, web
-from sluicegate.upstream.channel import COURTESY_SECONDS, Channel, Headers
+from sluicegate.upstream.channel import COURTESY_SECONDS, Channel, Headers, Response
 from sluicegate.upstream.credentials import Credentials
 from sluicegate.upstream.faults import Fault, Forgotten, Unavailable, too_large
 from sluicegate.upstream.framing import Cursor, Frame
@@ -138,7 +138,7 @@ class StreamableChannel(_HttpChannel):
             error = {}
         negotiating = not self.headers
         if error and (negotiating or error.get("code") not in _TRANSPORT_CODES):
-            return self._settle(request, {"error": error})
+            return self._settle(request, Response({"error": error}, len(body)))
         if status == 400 and not negotiating and _LOST_SESSION.search(body):
             raise Forgotten("has ended our session")
         raise web.Refused(status)

@@ -209,8 +209,8 @@ class _Server:
             secret = is_secret_name(name) and not (harmless or _REFERENCE.search(value))
             if secret or (section == "env" and "${" not in value and any(secrets_within(value))):
                 scheme, token = "", value
-                if section == "headers" and (found := re.fullmatch(r"([A-Za-z]+ )(\S+)", value)):
-                    scheme, token = found.groups()
+                if section == "headers" and (found := re.fullmatch(r"([A-Za-z]+)\s+(\S+)", value)):
+                    scheme, token = f"{found[1]} ", found[2]
                     place += f", after {scheme.strip()!r}"
                 variable = name if section == "env" else f"{self._name}_{name}"
                 translated[name] = scheme + self._withhold(token, variable, place)

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sluicegate.core.errors import internal_error
-from sluicegate.core.exact import Json
 from sluicegate.core.model import Call, Principal, Tool
+from sluicegate.upstream.channel import Response
 from sluicegate.upstream.connection import Connection
 from sluicegate.upstream.credentials import Credentials, Mint, granted_tokens, minted_tokens
 from sluicegate.upstream.faults import Fault, Throttled, TimedOut, Unavailable
@@ -32,7 +32,7 @@ _GATEWAY = Principal("sluicegate", authenticated_by="gateway")
 class Reply:
     """A JSON-RPC response to `tools/call`. Nothing in it is trusted or masked yet."""
 
-    response: Json = field(repr=False)
+    response: Response
     redact: Redactor = field(repr=False)
     attempts: int = 1
 
