@@ -126,7 +126,10 @@ class Provider:
         algorithm = header.get("alg")
         if algorithm not in _ALGORITHMS:
             raise RefusedError("invalid")
-        if time.monotonic() - self._fetched_at > _FRESH_SECONDS or not self._key(header):
+        age = time.monotonic() - self._fetched_at
+        # While known keys serve, a slow provider holds up one request and not all of them.
+        due = age > (_STALE_SECONDS if self._fetching.locked() else _FRESH_SECONDS)
+        if due or not self._key(header):
             await self._refresh()
         if (key := self._key(header)) is None:
             raise RefusedError("invalid")
@@ -144,6 +147,7 @@ class Provider:
     async def _refresh(self) -> None:
         async with self._fetching:
             if time.monotonic() - self._tried_at > _RETRY_SECONDS:
+                self._metadata = {}  # its endpoints may have moved too
                 with contextlib.suppress(GatewayError):  # logged; older keys may still serve
                     url = self.settings.jwks_uri or await self._endpoint("jwks_uri")
                     keys = (await self._fetch(url)).get("keys")

@@ -59,6 +59,7 @@ def add(
         common.print_json({"client_id": name, "client_secret": secret})
     else:
         print(f"client_id      {name}\nclient_secret  {secret}")
+        print(f"scopes         {' '.join(scopes)}")
         print("Keep the secret now: only its hash is stored.", file=sys.stderr)
 
 

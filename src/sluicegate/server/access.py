@@ -60,7 +60,8 @@ class RequireToken:
     def _check_site(self, headers: Headers) -> None:
         """Keep out web pages, including those that rebind their own name to our address."""
         host = headers.get("host", "").lower()
-        if not _is_ours(host, self._names):
+        # A browser always sends a Host. Some health checks do not.
+        if host and not _is_ours(host, self._names):
             message = (
                 "The Host is not this gateway's. See public_url and allowed_hosts in [server]."
             )

@@ -93,7 +93,8 @@ class _Server:
             subject, actor = await self._subject(form, source), client
             answer["issued_token_type"] = _ACCESS_TOKEN
         elif client is None:
-            subject, actor = await self._authority.authenticate_client("", "", source), None
+            async with self._authority.attempt(source):
+                raise RefusedError("client")
         elif grant == "client_credentials":
             subject, actor = client, None
         else:

@@ -2,11 +2,15 @@
 
 import html
 import re
+from datetime import UTC, datetime
 
 import pytest
 
+from sluicegate.audit.retention import purge
 from sluicegate.server import console
-from tests.support.site import principal
+from tests.support.doors import open_doors
+from tests.support.machine import eventually
+from tests.support.site import ALLOW_ALL, principal
 
 NO_SESSION = {"/console/link", "/console/sign-in", "/console/callback"}
 UNKNOWN = "00000000-0000-0000-0000-000000000000"
@@ -129,6 +133,25 @@ async def test_long_lists_and_timelines_go_on_over_pages(doors, signed_in):
     rest = (await client.get(timeline, params={"from": 200})).text
     assert "10 more steps" in first
     assert sorted(re.findall(r' id="([\w-]{36})"', first + rest)) == sorted(seen)
+
+
+async def test_every_page_works_on_postgresql_even_when_purged(site, services, postgres):
+    site.configure(database_url=postgres.create())
+    site.service("crm", services["crm"])
+    site.policy(ALLOW_ALL)
+    async with open_doors(site) as doors:
+        report = await doors.gateway.execute(principal(), "await crm.query({ n: 1 })", {"a": 1})
+        await doors.http.get(await console.sign_in_link(doors.gateway, principal("rita")))
+        for path in pages(doors, "GET"):
+            url = path.replace(UNKNOWN, report.execution_id)
+
+            async def served(url=url):
+                return (await doors.http.get(url)).is_success
+
+            await eventually(served)  # evidence has to wait for the seal
+        await purge(doors.gateway.state.database, doors.gateway.audit.append, datetime.now(UTC))
+        page = await doors.http.get(f"/console/executions/{report.execution_id}")
+        assert "were purged" in page.text and "5 released of 5" in page.text
 
 
 async def test_tampering_is_shown(doors, signed_in):

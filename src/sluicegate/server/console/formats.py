@@ -24,6 +24,7 @@ _TOKEN = re.compile(
     r"|while))(?![\w$])"
 )
 _MOST_COLOURED = 100_000
+_MOST_INDENTED = 20_000
 _MOST_LINES = 10_000
 
 
@@ -51,7 +52,9 @@ def _duration(ms: float | None) -> str:
 
 
 def _json(value: Json) -> str:
-    return msgspec.json.format(exact.text(value))
+    """On one line when short; and when long, since indenting deep nests would multiply it."""
+    text = exact.text(value)
+    return msgspec.json.format(text, indent=2 if 60 < len(text) <= _MOST_INDENTED else 0)
 
 
 def _lines(code: str) -> Iterator[list[tuple[str | None, str]]]:

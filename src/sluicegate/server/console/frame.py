@@ -82,7 +82,7 @@ class Console:
             principal = await self.sessions.resume(secret) if secret else None
             if principal is None:
                 back = "" if post else f"{request.url.path}?{request.url.query}".rstrip("?")
-                return self.render("sign_in", None, 401, back=back, providers=self.providers)
+                return await self.render("sign_in", None, 401, back=back, providers=self.providers)
             fields = await read_form(request) if post else request.query_params
             visit = Visit(request, principal, fields, digest("csrf", secret))
             try:
@@ -92,7 +92,7 @@ class Console:
                 require_scope(principal, *any_scope)
                 return await handle(visit)
             except GatewayError as error:
-                return self.render("error", visit, error.status, error=error)
+                return await self.render("error", visit, error.status, error=error)
 
         return self.open_page(path, guarded, post=post)
 
@@ -105,16 +105,20 @@ class Console:
             try:
                 response = await handle(request)
             except GatewayError as error:
-                response = self.render("error", None, error.status, error=error)
+                response = await self.render("error", None, error.status, error=error)
             response.headers.update(_headers())
             return response
 
         return Route(CONSOLE + path, endpoint, methods=["POST" if post else "GET"])
 
-    def render(self, name: str, visit: Visit | None, status: int = 200, **values: Any) -> Response:
-        template = _environment().get_template(f"{name}.html")
-        page = template.render(visit=visit, style=_style(), **values)
-        return HTMLResponse(page, status)
+    async def render(
+        self, name: str, visit: Visit | None, status: int = 200, **values: Any
+    ) -> Response:
+        def page() -> str:
+            template = _environment().get_template(f"{name}.html")
+            return template.render(visit=visit, style=_style(), **values)
+
+        return HTMLResponse(await asyncio.to_thread(page), status)
 
     def cookie(self, request: Request, name: str) -> str:
         return request.cookies.get(self._prefixed(name), "")

@@ -37,7 +37,7 @@ def routes(console: Console) -> list[Route]:
         full = visit.request.method == "POST"
         what = "verify" if full else "integrity"
         finding = await console.read(visit, what, lambda c: examine(c, keys, every_event=full))
-        return console.render("integrity", visit, finding=finding, full=full)
+        return await console.render("integrity", visit, finding=finding, full=full)
 
     async def checkpoint(visit: Visit) -> Response:
         finding = await console.read(visit, "checkpoint", lambda c: examine(c, keys))

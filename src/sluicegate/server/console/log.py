@@ -6,13 +6,13 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from typing import IO, cast, get_args
-from urllib.parse import urlencode
 
 import sqlalchemy as sa
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from sluicegate.audit import dates, evidence, export, queries
+from sluicegate.audit.entry import SUBJECT_BYTES
 from sluicegate.audit.queries import Filter, View
 from sluicegate.core.errors import Code, GatewayError
 from sluicegate.core.model import Outcome
@@ -26,7 +26,7 @@ _FORMATS = {
     "jsonl": (export.view_as_json_lines, "application/jsonl"),
 }
 _STEPS_A_PAGE = 200
-_MAX_FILTER = 2000
+_MAX_FILTER = 8000
 
 
 def routes(console: Console) -> list[Route]:
@@ -44,16 +44,18 @@ def routes(console: Console) -> list[Route]:
             page = await console.read(visit, view, ask, where)
         values = {"view": view, "typed": typed, "page": page, "problem": problem, "before": before}
         status = 400 if problem else 200
-        return console.render("list", visit, status, outcomes=get_args(Outcome), **values)
+        return await console.render("list", visit, status, outcomes=get_args(Outcome), **values)
 
     async def person(visit: Visit) -> Response:
         """A POST, so that the value reaches no browser history and no proxy's log."""
-        subjects = gateway.masker.subjects_of(visit.fields.get("value", "")[:_MAX_FILTER].strip())
-        if not subjects:
-            message = "Give one value of a kind that is masked, such as an email address or an SSN."
+        value = visit.fields.get("value", "").strip()
+        if not 0 < len(value) <= _MAX_FILTER:
+            message = "Give one value, such as an email address or an SSN."
             raise GatewayError(Code.VALIDATION_FAILED, message)
-        query = urlencode({"subjects": ".".join(sorted(subject.hex() for subject in subjects))})
-        return redirect(f"{CONSOLE}/executions?{query}")
+        tags = sorted(
+            subject[:SUBJECT_BYTES].hex() for subject in gateway.masker.subjects_of(value)
+        )
+        return redirect(f"{CONSOLE}/executions?subjects={'.'.join(tags)}")
 
     async def download(view: View, extension: str, visit: Visit) -> Response:
         try:
@@ -83,7 +85,7 @@ def routes(console: Console) -> list[Route]:
         steps = sorted([*detail.calls, *detail.events], key=lambda step: step["time"])
         start = _whole(visit.fields, "from") or 0
         window = {"start": start, "end": start + _STEPS_A_PAGE}
-        return console.render("execution", visit, detail=detail, steps=steps, **window)
+        return await console.render("execution", visit, detail=detail, steps=steps, **window)
 
     async def proof(visit: Visit) -> Response:
         wanted = _execution_id(visit)
@@ -117,9 +119,10 @@ def _filter(typed: Mapping[str, str]) -> Filter:
         raise ValueError(f"An outcome is one of {', '.join(get_args(Outcome))}.")
     subjects = None
     if "subjects" in typed:
-        if not re.fullmatch(r"([0-9a-f]{2}){8,}(\.([0-9a-f]{2}){8,})*", typed["subjects"]):
+        tags = typed["subjects"].split(".")
+        if not all(re.fullmatch("[0-9a-f]{2}" * SUBJECT_BYTES, tag) for tag in tags):
             raise ValueError("The link to this person's data is damaged. Search again.")
-        subjects = frozenset(map(bytes.fromhex, typed["subjects"].split(".")))
+        subjects = frozenset(map(bytes.fromhex, tags))
     since = dates.span(typed["since"], UTC)[0] if "since" in typed else None
     until = dates.span(typed["until"], UTC)[1] if "until" in typed else None
     if since and until and since > until:

@@ -53,7 +53,7 @@ def routes(console: Console) -> list[Route]:
                 "finding": integrity.examine(connection, gateway.state.keys),
             }
 
-        return console.render(
+        return await console.render(
             "overview",
             visit,
             periods=_PERIODS,

@@ -25,7 +25,7 @@ def routes(console: Console) -> list[Route]:
         await gateway.audit.append(read_event(visit.principal, "approvals"))
         decided = visit.fields.get("decided")
         pending = await gateway.approvals.pending()
-        return console.render(
+        return await console.render(
             "approvals",
             visit,
             pending=pending[:_MOST_SHOWN],
@@ -48,7 +48,7 @@ def routes(console: Console) -> list[Route]:
                 explanation = await explain(visit.fields)
             except GatewayError as error:
                 problem = error
-        return console.render(
+        return await console.render(
             "policies",
             visit,
             problem.status if problem else 200,
