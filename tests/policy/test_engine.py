@@ -197,6 +197,7 @@ async def test_1500_tools_are_listed_with_one_question(engine, asked):
 async def test_opa_answers_only_the_gateway_and_takes_no_rule_from_it(engine):
     child = evaluator_of(engine).child
     assert child.folder.stat().st_mode & 0o077 == 0
+    assert not list(child.folder.rglob("*.json"))
     for token, method, path in [
         (None, "POST", "data/sluicegate/bundle"),
         ("wrong", "POST", "data/sluicegate/bundle"),

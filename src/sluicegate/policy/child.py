@@ -10,6 +10,7 @@ import hashlib
 import os
 import re
 import secrets
+import shutil
 import tempfile
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
@@ -59,6 +60,8 @@ class Child:
             with contextlib.suppress(OSError):
                 _, writer = await asyncio.open_unix_connection(self.socket)
                 writer.close()
+                # It has read them, and a gateway that is killed could not remove them.
+                shutil.rmtree(self.folder / "b", ignore_errors=True)
                 return
             await asyncio.sleep(0.01)
         log = (self.folder / "log").read_text(errors="replace")
