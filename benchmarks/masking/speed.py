@@ -24,6 +24,7 @@ _ENTITIES = [
     "CREDIT_CARD", "IBAN_CODE", "US_BANK_NUMBER", "US_SSN", "US_ITIN", "EMAIL_ADDRESS",
     "PHONE_NUMBER",
 ]  # fmt: skip
+_AREAS = [212, 312, 415]
 _SENTENCES = [
     "The committee met to review lending in the northern region and agreed to defer its decision.",
     "Deposits grew by {percent}% over the quarter, while fees fell to {amount}.",
@@ -42,7 +43,7 @@ def rows(count):
             "id": 100_000 + number,
             "name": f"{rng.choice(['Ada', 'Bo', 'Cleo'])} {rng.choice(['Elm', 'Fir', 'Oak'])}",
             "email": f"customer{number}@example.com",
-            "phone": f"+1 {rng.choice([212, 312, 415])}-{200 + number // 10_000}-{number % 10_000:04}",
+            "phone": f"+1 {rng.choice(_AREAS)}-{200 + number // 10_000}-{number % 10_000:04}",
             "date": f"{values.moment(rng):%Y-%m-%d}",
             "status": rng.choice(["settled", "pending"]),
             "currency": "USD",
@@ -116,7 +117,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
     scale = 10 if parser.parse_known_args()[0].quick else 1
-    print("| Input | Ours | Stock | Times faster | Found, ours / stock | 10x input: time, memory |")
+    print("| Input | Ours | Stock | Times faster | Found, ours / stock | 10x: time, memory |")
     print("|---|---|---|---|---|---|")
     for name, make, size in [
         ("rows of 8 fields", rows, 10_000 // scale),

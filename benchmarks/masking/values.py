@@ -68,8 +68,9 @@ NAMES = [
     "88123456",
 ]
 DOMAINS = [
-    "example.com", "example.org", "mail.example.co.uk", "example.com.cn", "bank.example", "163.test",
-    "sub-domain.example.de", "corp.internal", "example.photography", "xn--bcher-kva.example",
+    "example.com", "example.org", "mail.example.co.uk", "example.com.cn", "bank.example",
+    "163.test", "sub-domain.example.de", "corp.internal", "example.photography",
+    "xn--bcher-kva.example",
 ]  # fmt: skip
 FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 

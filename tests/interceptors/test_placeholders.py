@@ -1,4 +1,4 @@
-"""Masking, reveals and the guess budget, through the whole chain with real OPA and an MCP server."""
+"""Masking, reveals and the guess budget, through the chain with real OPA and an MCP server."""
 
 import json
 import re

@@ -14,7 +14,7 @@ ENGLISH = "Margaret Thompson moved to Chicago."
 @pytest.fixture
 def models():
     fetched = all(package.folder.is_dir() for package in PACKAGES.values())
-    require(fetched, "the spaCy models are not fetched: run `make tools`")
+    require(fetched, "the spaCy models are not fetched: run `sluicegate fetch --ner`")
 
 
 async def test_names_stay_unless_a_policy_names_their_entity(redact):

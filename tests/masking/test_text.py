@@ -64,6 +64,10 @@ FOUND = {
     "Authorization: Bearer abc123def456ghi789": "Authorization: Bearer <SECRET>",
     "DB_PASSWORD=hunter2\nHOST=db": "DB_PASSWORD=<SECRET>\nHOST=db",
     "db:\n  password: swordfish\n": "db:\n  password: <SECRET>\n",
+    "CI_TOKEN=abcdef1234567890abcdef --password x1y2": "CI_TOKEN=<SECRET> --password <SECRET>",
+    "https://app:pa/ss@db.example.com": "https://app:<SECRET>@db.example.com",
+    "Soc. Sec. No. 219099999": "Soc. Sec. No. <SSN>",
+    "11010519491231002X，张三@example.com": "<NATIONAL_ID>，<EMAIL>",
     "Password=a&b#1;Server=db": "Password=<SECRET>;Server=db",
     "api_key: 'two words'": "api_key: '<SECRET>'",
     "api_key=550e8400-e29b-41d4-a716-446655440000": "api_key=<SECRET>",
@@ -72,7 +76,7 @@ FOUND = {
     f"-----BEGIN RSA PRIVATE KEY-----\n{KEY_BODY} (cut)": "<SECRET> (cut)",
     "id,ssn,note\r\n1,219099999,ok\r\n": "id,ssn,note\r\n1,<SSN>,ok\r\n",
     'Export\nn;"Password"\n"a;b";"x;y z"\n': 'Export\nn;"Password"\n"a;b";"<SECRET>"\n',
-    "| n | 卡号 |\n|---|---|\n| 1 | 1234567890123456 |": "| n | 卡号 |\n|---|---|\n| 1 | <CREDIT_CARD> |",
+    "|n|卡号|\n|-|-|\n|1| 1234567890123456 |": "|n|卡号|\n|-|-|\n|1| <CREDIT_CARD> |",
 }
 
 UNTOUCHED = [
@@ -98,6 +102,7 @@ UNTOUCHED = [
     "192.168.100.200, +37.774929, ISBN 978-0-306-40615-7, ZIP 02134-1234",
     "logo@2x.png, react@18.2.0-rc.a, git@github.com:org/repo.git",
     "The password is required. Password: ${DB_PASSWORD}",
+    "page_token=CiAKGjBpNDd2Nmp2Zml2 NEXT_TOKEN=CiAKGjBpNDd2Nmp2Zml2 http://host:80/@ann",
     "japan 123456789, telescope 2125550188",
 ]
 
@@ -110,6 +115,25 @@ async def test_identifiers_are_masked_and_the_text_around_them_is_kept(redact, t
 @pytest.mark.parametrize("text", UNTOUCHED)
 async def test_ordinary_text_is_untouched(redact, text):
     assert await redact(text) == text
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Export,,\nsep=,\n,,\nn,ssn,x\n{rows}",
+        "n,ssn,x\nann,,mobile\n{rows}\n \n# a note\n{rows}",
+        "Prose, and more.\n" * 20 + "\nn,phone,x\n\nAnother:\nn,ssn,x\n{rows}",
+    ],
+)
+async def test_a_tables_headings_hold_past_titles_and_blank_lines(redact, table):
+    masked = await redact(table.format(rows="ann,219099999,219099998\n" * 30))
+    assert masked == table.format(rows="ann,<SSN>,219099998\n" * 30)
+
+
+async def test_a_single_column_is_a_table_and_a_titled_page_is_not(redact):
+    assert await redact("ssn\n" + "219099999\n" * 30) == "ssn\n" + "<SSN>\n" * 30
+    page = "Password\nTo reset it, ask us.\nThanks"
+    assert await redact(page) == page
 
 
 @pytest.mark.parametrize("gap", [" ", ""])
@@ -142,6 +166,7 @@ async def test_a_phone_after_70000_stray_numbers_is_masked(redact):
         "\n,",
         "://a:",
         "card 1",
+        "\nssn,a\n",
         "pwd=&",
     ],
 )

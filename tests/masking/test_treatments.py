@@ -185,8 +185,9 @@ verdicts = {name: [*map(recognizer_check(name), samples)] for name in recognizer
 assert not {"spacy", "presidio_analyzer"} & set(sys.modules)
 
 from presidio_analyzer import predefined_recognizers as real
-assert verdicts["CreditCardRecognizer"] == [*map(real.CreditCardRecognizer().validate_result, samples)]
-assert verdicts["UsSsnRecognizer"] == [not real.UsSsnRecognizer().invalidate_result(s) for s in samples]
+card, ssn = real.CreditCardRecognizer(), real.UsSsnRecognizer()
+assert verdicts["CreditCardRecognizer"] == [card.validate_result(s) for s in samples]
+assert verdicts["UsSsnRecognizer"] == [not ssn.invalidate_result(s) for s in samples]
 assert 0 < sum(verdicts["CreditCardRecognizer"]) < 100
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sluicegate.masking.packs import Packs
 
-WINDOW = 64  # how far before a candidate a word counts
+WINDOW = 96  # how far before a candidate a word counts
 
 # What may stand between an ordinary label and its number: "order no. #", "total is".
 _LINK = re.compile(
@@ -24,7 +24,7 @@ _CHANGE_OF_SUBJECT = re.compile(
     r"[.!。\n](?:(?<!\.)|(?= ))(?=\W*+(?!(?:no|nr|num|number|it|is|its)\b)[^\W\d])"
     r"|\d{4}(?=[^\w]*+(?!(?:or|and|x|ext)\b|[或和及])[^\W\d])"
 )
-_SPACES = re.compile(r"[ _-]")
+_SPACES = re.compile(r"[ ._-]")
 
 
 class Surroundings(NamedTuple):
@@ -46,7 +46,7 @@ def any_of(words: Iterable[str]) -> str:
 
 
 def _joined(word: str) -> str:
-    return "[ _-]?".join(map(re.escape, _SPACES.split(word)))
+    return "[ ._-]{0,2}".join(map(re.escape, _SPACES.split(word)))
 
 
 class Labels:
@@ -61,8 +61,9 @@ class Labels:
         before = _CAPITAL_INSIDE.sub(_apart, text[floor:start]).lower()
         distances, last = {}, None
         since = max((match.end() for match in _CHANGE_OF_SUBJECT.finditer(before)), default=0)
-        for last in self._word.finditer(before, since):
-            distances[key(last[1])] = len(before) - last.end()
+        for last in self._word.finditer(before):
+            if last.end() >= since:
+                distances[key(last[1])] = len(before) - last.end()
         if last and _LINK.fullmatch(before, last.end()):
             ordinary = key(last[1]) not in self._context
         else:

@@ -16,7 +16,8 @@ from sluicegate.core.fetch import cache_folder
 class Prefilter:
     def __init__(self, expressions: Sequence[str]) -> None:
         # Compiling takes seconds, so the result is kept beside the fetched programs.
-        name = hashlib.sha256(repr((hyperscan.__version__, *expressions)).encode()).hexdigest()
+        # Hyperscan itself turns down one from another version or processor.
+        name = hashlib.sha256(repr(expressions).encode()).hexdigest()
         path = cache_folder() / f"prefilter-{name[:32]}"
         self._database = _load(path) or _compile(expressions, path)
         self._threads = threading.local()
@@ -40,7 +41,9 @@ def _load(path: Path) -> hyperscan.Database | None:
     with contextlib.suppress(OSError, hyperscan.error):
         stored = path.read_bytes()
         if hashlib.sha256(stored[32:]).digest() == stored[:32]:
-            return hyperscan.loadb(stored[32:], hyperscan.HS_MODE_BLOCK)
+            database = hyperscan.loadb(stored[32:], hyperscan.HS_MODE_BLOCK)
+            hyperscan.Scratch(database)
+            return database
     return None
 
 

@@ -1,45 +1,93 @@
 """Cells of tables inside a text (CSV, TSV, Markdown), whose headings are field names too."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from sluicegate.masking.fields import Field, Fields
 
-# Headings are short cells, after a line that cannot be a row.
-_KINDS = [
-    (
+Cell = tuple[int, int, Field]
+
+_TOP_LINES = 8  # a title, a date and notes may stand above the headings
+_LINE = re.compile(r"[^\n]*\n?")
+_NUMBER = re.compile(r"[0-9]{5}")
+_ONE_HEADING = re.compile(r'"?\w+(?: \w+)?"?\r?\n')
+_SENTENCE = re.compile(r"[^\W\d]{2} [^\W\d]{2}")
+
+
+@dataclass(frozen=True, slots=True)
+class _Kind:
+    delimiter: str
+    headings: re.Pattern[str]  # a line of short cells
+    later_headings: re.Pattern[str]  # the same, after a line that is no row
+    cell: re.Pattern[str]
+
+
+def _kind(delimiter: str) -> _Kind:
+    d = re.escape(delimiter)
+    headings = rf"((?:[^\n{d}]{{0,48}}+{d})++[^\n{d}]{{0,48}}+)\n"
+    return _Kind(
         delimiter,
-        re.compile(rf"\n[^\n{d}]*+\n((?:[^\n{d}]{{0,48}}+{d})++[^\n{d}]{{0,48}}+)\n"),
+        re.compile(headings),
+        re.compile(rf"\n[^\n{d}]*+\n(?={headings})"),
         re.compile(rf' *+(?:"((?:[^"]|""){{0,4000}}+)" *|([^{d}\n]*+))({d}|\r?\n|\Z)'),
     )
-    for delimiter, d in ((",", ","), (";", ";"), ("\t", r"\t"), ("|", r"\|"))
-]
-_ABOVE = "\n\n"
 
 
-def named_cells(text: str, fields: Fields) -> Iterator[tuple[int, int, Field]]:
+_KINDS = [_kind(delimiter) for delimiter in ",;\t|"]
+
+
+def named_cells(text: str, fields: Fields) -> Iterator[Cell]:
     """Start, end and field of each cell whose heading names an entity."""
-    text = _ABOVE + text
-    for delimiter, heading_line, cell in _KINDS:
-        at = 0 if delimiter in text else len(text)
-        while heading := heading_line.search(text, at):
-            columns = [fields(name) for name in heading[1].split(delimiter)]
-            wanted = [(place, field) for place, field in enumerate(columns) if field.rules]
-            at = heading.end()
-            while wanted and len(row := _row(cell, text, at)) > 1:
-                for place, field in wanted[: len(row)]:
-                    if place < len(row):
-                        start, end = row[place].span(1 if row[place][1] is not None else 2)
-                        yield start - len(_ABOVE), end - len(_ABOVE), field
-                at = row[-1].end()
-            at -= 1
+    lines = [line for line, _ in zip(_LINE.finditer(text), range(_TOP_LINES), strict=False)]
+    yield from _one_column(text, lines[0], fields)
+    for kind in _KINDS:
+        if kind.delimiter not in text:
+            continue
+        top = [kind.headings.match(text, line.start()) for line in lines]
+        later = _named(kind.later_headings.finditer(text), kind, fields)
+        ends = [*(start for start, _, _ in later), len(text)]
+        # A top line may be a row that reads like headings, so it does not end the table above.
+        for start, below, columns in _named(top, kind, fields):
+            if start not in ends:
+                end = next(end for end in ends if end > start)
+                yield from _cells(text, below, end, kind, columns)
+        for (_, below, columns), end in zip(later, ends[1:], strict=True):
+            yield from _cells(text, below, end, kind, columns)
 
 
-def _row(cell: re.Pattern[str], text: str, at: int) -> list[re.Match[str]]:
-    row = []
-    while match := cell.match(text, at):
-        row.append(match)
-        at = match.end()
-        if match[3] in ("", "\n", "\r\n"):
-            break
-    return row
+def _named(
+    candidates: Iterable[re.Match[str] | None], kind: _Kind, fields: Fields
+) -> list[tuple[int, int, list[Field]]]:
+    """Of the lines that could be headings, those that name an entity: start, end and columns."""
+    lines = [match for match in candidates if match and not _NUMBER.search(match[1])]
+    return [
+        (match.start(1), match.end(1) + 1, columns)
+        for match in lines
+        if any(f.rules for f in (columns := [*map(fields, match[1].split(kind.delimiter))]))
+    ]
+
+
+def _cells(text: str, at: int, end: int, kind: _Kind, columns: list[Field]) -> Iterator[Cell]:
+    interrupted = False
+    while at < end:
+        row = []
+        while match := kind.cell.match(text, at):
+            row.append(match)
+            at = match.end()
+            if match[3] != kind.delimiter:
+                break
+        # Past a blank line or a note, only what has the table's width is still a row.
+        interrupted |= len(row) == 1
+        if len(row) == len(columns) or not interrupted:
+            for cell, field in zip(row, columns, strict=False):
+                if field.rules:
+                    yield *cell.span(2 if cell[1] is None else 1), field
+
+
+def _one_column(text: str, heading: re.Match[str], fields: Fields) -> Iterator[Cell]:
+    if _ONE_HEADING.fullmatch(heading[0]) and (field := fields(heading[0])).rules:
+        for line in _LINE.finditer(text, heading.end()):
+            if _SENTENCE.search(line[0]):
+                return
+            yield line.start(), line.end(), field

@@ -90,7 +90,8 @@ class Treatment:
         stand_ins = {entity: self._stand_ins(entity, [*own]) for entity, own in values.items()}
         changes = {}
         for text, spans in found.items():
-            pieces, at = [], 0
+            pieces: list[str] = []
+            at = 0
             for start, end, _, entity, value in spans:
                 if value in stand_ins[entity]:
                     pieces += (text[at:start], stand_ins[entity][value])
