@@ -127,8 +127,9 @@ def main():
         theirs, found_by_them = in_a_new_process(stock, make, size)
         longer, _, more = in_a_new_process(ours, make, 10 * size)
         print(
-            f"| {size:,} {name} | {seconds * 1000:.0f} ms | {theirs:.1f} s | {theirs / seconds:.0f} "
-            f"| {found:,} / {found_by_them:,} | {longer / seconds:.1f}x, {more / memory:.1f}x |"
+            f"| {size:,} {name} | {seconds * 1000:.0f} ms | {theirs:.1f} s "
+            f"| {theirs / seconds:.0f} | {found:,} / {found_by_them:,} "
+            f"| {longer / seconds:.1f}x, {more / memory:.1f}x |"
         )
 
 

@@ -60,12 +60,13 @@ def _named(
     candidates: Iterable[re.Match[str] | None], kind: _Kind, fields: Fields
 ) -> list[tuple[int, int, list[Field]]]:
     """Of the lines that could be headings, those that name an entity: start, end and columns."""
-    lines = [match for match in candidates if match and not _NUMBER.search(match[1])]
-    return [
-        (match.start(1), match.end(1) + 1, columns)
-        for match in lines
-        if any(f.rules for f in (columns := [*map(fields, match[1].split(kind.delimiter))]))
-    ]
+    named = []
+    for match in candidates:
+        if match and not _NUMBER.search(match[1]):
+            columns = [fields(name) for name in match[1].split(kind.delimiter)]
+            if any(field.rules for field in columns):
+                named.append((match.start(1), match.end(1) + 1, columns))
+    return named
 
 
 def _cells(text: str, at: int, end: int, kind: _Kind, columns: list[Field]) -> Iterator[Cell]:
