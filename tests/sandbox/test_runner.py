@@ -149,16 +149,31 @@ async def test_a_runner_that_is_told_to_stop_finishes_its_scripts_first(fleet):
         assert await asyncio.to_thread(draining.process.wait) == 0
 
 
-def test_a_machine_that_is_itself_a_gvisor_sandbox_is_recognised():
+IN_A_POD = '''
+import asyncio
+from sluicegate.sandbox.job import Job
+from sluicegate.sandbox.pool import Pool
+from sluicegate.sandbox.settings import SandboxSettings
+
+HOLD = """export default async () => {
+  const held = new Uint8Array(args << 20).fill(1);
+  await new Promise((resolve) => setTimeout(resolve, args * 10));
+  return held.length >> 20;
+}"""
+
+async def main():
+    pool = Pool(SandboxSettings(isolation="gvisor-pod", memory_mb=64), warm=False)
+    for megabytes in (b"56", b"400"):
+        ending = await pool.run(Job("", "", "", HOLD, args=megabytes), None)
+        print(ending.isolation, ending.error.details if ending.error else ending.result.decode())
+    await pool.close()
+
+asyncio.run(main())
+'''
+
+
+def test_a_machine_that_is_itself_gvisor_is_recognised_and_still_bounds_memory():
     require(shutil.which("runsc"), "gVisor is not installed: apt-get install runsc")
-    code = """if True:
-        import asyncio
-        from sluicegate.sandbox.diagnosis import _trial
-        from sluicegate.sandbox.settings import SandboxSettings
-        print(asyncio.run(_trial(SandboxSettings(isolation="gvisor-pod"))))
-    """
-    flags = ["--rootless", "--network=none", "--ignore-cgroups"]
-    done = subprocess.run(
-        ["runsc", *flags, "do", sys.executable, "-c", code], capture_output=True, text=True
-    )
-    assert "ran a script under gvisor-pod isolation" in done.stdout, done.stdout + done.stderr
+    pod = ["runsc", "--rootless", "--network=none", "--ignore-cgroups", "do"]
+    done = subprocess.run([*pod, sys.executable, "-c", IN_A_POD], capture_output=True, text=True)
+    assert done.stdout == "gvisor-pod 56\ngvisor-pod {'limit': 'memory_mb'}\n", done.stderr

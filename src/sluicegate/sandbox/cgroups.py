@@ -69,7 +69,7 @@ class Cgroup:
     def prioritise(self, urgent: bool) -> None:
         """Work that nobody waits for gets a fiftieth of a normal share of busy processors."""
         name, normal = ("cpu.weight", 100) if self.unified else ("cpu.shares", 1024)
-        with contextlib.suppress(FileNotFoundError):  # not created yet, or already removed
+        with contextlib.suppress(OSError):  # it may be on its way out
             (self.cpu / name).write_text(str(normal if urgent else normal // 50))
 
     def ran_out_of_memory(self) -> bool:

@@ -63,6 +63,7 @@ class Sandbox:
         self._stderr = Output(4096, FLOOD_BYTES)
         self._spawning: asyncio.Future[Child] | None = None
         self._child: Child
+        self._memory_limit = isolation.memory_bytes
         self._used = False
         self._yielding: asyncio.TimerHandle | None = None
 
@@ -102,6 +103,9 @@ class Sandbox:
                 if cgroup := self._cgroup:
                     # Only now: until a script runs, a quota would just slow the start.
                     await in_thread(lambda: cgroup.limit_cpus(self._settings.cpus))
+                elif self.isolation == "gvisor-pod":
+                    # That kernel cannot tell a process's own memory from its program's files.
+                    self._memory_limit += await in_thread(self._child.memory_bytes)
         except TimeoutError:
             raise UnavailableError(f"it did not start in {START_SECONDS} s") from None
         except (OSError, RuntimeError) as error:  # gRPC's failure to bind is a RuntimeError
@@ -179,7 +183,7 @@ class Sandbox:
             if self._cgroup:
                 over = self._cgroup.ran_out_of_memory()
             else:
-                over = await in_thread(self._child.memory_bytes) > self._isolation.memory_bytes
+                over = await in_thread(self._child.memory_bytes) > self._memory_limit
             if over:
                 raise self._out_of_memory()
             if self._channel.ended.is_set():  # which the relay cannot see while it is not reading
