@@ -58,7 +58,7 @@ class Entry:
     def well_formed(self) -> Tool:
         """The tool, with the top of its schema as MCP requires. Clients reject a list otherwise."""
         kinds = {"$schema": str, "properties": dict, "required": list}
-        schema = {
+        schema: dict[str, Json] = {
             k: v for k, v in self.tool.input_schema.items() if isinstance(v, kinds.get(k, object))
         }
         if "required" in schema:
