@@ -48,7 +48,8 @@ async def bank(tmp_path_factory):
         upstream.tool("send", "Sent.")
         upstream.tool("strict", schema={"type": "object", "required": ["id"]})
         tools = {
-            **dict.fromkeys(("leads", "prose"), {"resource": "crm.leads"}),
+            "leads": {"resource": "crm.leads"},
+            "prose": {"resource": "crm.leads"},
             "account": {"resource": "crm.accounts.{ssn}", "action": "{verb}"},
         }
         site.service("crm", upstream, tools=tools)
