@@ -37,6 +37,8 @@ from sluicegate.store.state import State
 from tests.support.postgres import Postgres
 
 RARE_SUBJECT = frozenset({os.urandom(16)})
+# A reviewer's value is looked up as each entity that it could be.
+TYPED_SUBJECT = RARE_SUBJECT | {os.urandom(16) for _ in range(19)}
 
 
 def call_events(number: int, execution: str, origin: str, subjects: int = 1) -> list[Event]:
@@ -154,7 +156,7 @@ def measure_pages(state: State, began: datetime) -> dict[str, str]:
             "denied, by principal": (Filter(outcome="denied", principal="agent-12"), None),
             "withheld, of which there are none": (Filter(outcome="withheld"), None),
             "unknown, of which there are none": (Filter(outcome="unknown"), None),
-            "by subject": (Filter(subjects=RARE_SUBJECT), None),
+            "by subject": (Filter(subjects=TYPED_SUBJECT), None),
         }.items():
             medians = []
             for view in ("executions", "calls"):

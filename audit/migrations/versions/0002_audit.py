@@ -12,7 +12,7 @@ _INDEXES = {
     "time": "(time)",
     "execution": "(execution_id, call_id)",
     "principal": "(principal, time)",
-    "resource": "(lower(resource), time) WHERE resource IS NOT NULL",
+    "resource": "(lower(resource) {bytewise}, time) WHERE resource IS NOT NULL",
     "outcome": "(outcome, time) WHERE outcome <> 'ok'",
     "kind": "(kind, time) WHERE call_id IS NULL",
 }
@@ -70,7 +70,8 @@ def upgrade() -> None:
     is_sqlite = op.get_bind().dialect.name == "sqlite"
     _tables(is_sqlite)
     for name, definition in _INDEXES.items():
-        op.execute(f"CREATE INDEX audit_events_{name} ON audit_events {definition}")
+        columns = definition.format(bytewise="" if is_sqlite else "text_pattern_ops")
+        op.execute(f"CREATE INDEX audit_events_{name} ON audit_events {columns}")
     if is_sqlite:
         _sqlite_triggers()
     else:

@@ -190,20 +190,24 @@ def _decoded(stored: sa.RowMapping) -> Row:
 def _conditions(
     connection: sa.Connection, table: sa.TableClause, where: Filter
 ) -> list[sa.ColumnElement[bool]]:
+    if connection.dialect.name != "sqlite":
+        # The views look costly to PostgreSQL, and compiling them takes longer than a page does.
+        connection.exec_driver_sql("SET LOCAL jit = off")
     of_calls = table is tables.calls
     execution_id = table.c.execution_id if of_calls else table.c.id
     e = events.c
 
     def having_event(match: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
-        key = (e.execution_id, e.call_id) if of_calls else (e.execution_id,)
+        # The plan is chosen here. A planner that guesses wrong takes minutes on a large log.
         recent = tables.between(events, where.since, None)
-        matches = sa.select(e.id).where(match, *recent).limit(_RARE).subquery()
-        count = sa.select(sa.func.count()).select_from(matches)
-        if connection.execute(count).scalar_one() < _RARE:
-            own = (execution_id, table.c.id) if of_calls else (execution_id,)
-            return sa.tuple_(*own).in_(sa.select(*key).where(match, *recent))
+        matches = sa.select(e.execution_id, e.call_id).where(match, *recent).limit(_RARE)
+        found = connection.execute(matches).all()
+        if len(found) < _RARE:
+            among = execution_id.in_({row.execution_id for row in found})
+            return among & table.c.id.in_({row.call_id for row in found}) if of_calls else among
         same = [e.execution_id == execution_id, *([e.call_id == table.c.id] if of_calls else [])]
-        return sa.exists().where(*same, match)
+        unindexed = sa.case((match, 1), else_=0) == 1
+        return sa.select(e.id).where(*same, unindexed).limit(1).scalar_subquery().is_not(None)
 
     conditions = tables.between(table, where.since, where.until)
     if where.execution_id is not None:
@@ -211,12 +215,14 @@ def _conditions(
     if where.principal is not None:
         conditions.append(table.c.principal == _plain(where.principal))
     if where.resource is not None:
-        conditions.append(having_event(_resource_is(_plain(where.resource))))
+        conditions.append(having_event(_resource_is(connection, _plain(where.resource))))
     if where.subjects is not None:
         conditions.append(having_event(_names_subject(connection, where.subjects)))
-    if where.outcome in ("ok", "unknown") or (where.outcome and of_calls):
-        conditions.append(table.c.outcome == where.outcome)
-    if where.outcome not in (None, "ok", "unknown"):
+    if where.outcome == "ok":  # put so that PostgreSQL expects most rows to match
+        conditions.append(table.c.outcome.not_in(("denied", "failed", "withheld", "unknown")))
+    elif where.outcome == "unknown":  # the lack of an event, which no index can hold
+        conditions.append(table.c.outcome == "unknown")
+    elif where.outcome:
         # The inequality, as a constant, lets the index of unusual outcomes be used.
         unusual = e.outcome != sa.literal_column("'ok'")
         conditions.append(having_event(sa.and_(unusual, e.outcome == where.outcome)))
@@ -232,11 +238,14 @@ def like_pattern(pattern: str) -> str:
     return "".join(f"!{c}" if c in "!%_" else "%" if c == "*" else c for c in pattern)
 
 
-def _resource_is(pattern: str) -> sa.ColumnElement[bool]:
+def _resource_is(connection: sa.Connection, pattern: str) -> sa.ColumnElement[bool]:
     folded = sa.func.lower(events.c.resource)
     match = folded == sa.func.lower(pattern)
     if "*" in pattern:
         match = folded.like(sa.func.lower(like_pattern(pattern)), escape="!")
+        if connection.dialect.name == "sqlite":  # PostgreSQL finds this range in its index itself
+            start = pattern.partition("*")[0]
+            match &= folded.between(sa.func.lower(start), sa.func.lower(f"{start}\U0010ffff"))
     return sa.and_(events.c.resource.is_not(None), match)
 
 
