@@ -80,7 +80,9 @@ def get(
     elif sys.stdout.isatty():
         sys.stdout.write(common.printable(data.decode(errors="replace")))
     else:
-        sys.stdout.buffer.write(data)
+        # Under PYTHONUNBUFFERED, sys.stdout.buffer is a raw file, whose write may stop short.
+        with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+            stream.write(data)
 
 
 @app.command()
