@@ -82,7 +82,7 @@ async def test_a_script_mails_an_address_that_it_never_sees(bank, call):
     assert report.result[0] == report.result[1]
     assert report.result[0].startswith("[EMAIL_v1_")
     rows = bank[2].sql("SELECT * FROM audit_calls WHERE tool = 'send'")
-    assert "letter.body" in rows[-1]["reveals"]
+    assert json.loads(rows[-1]["reveals"]) == {"EMAIL": 2}
     assert ANN["email"] not in str(bank[2].sql("SELECT * FROM audit_events"))
 
 

@@ -20,6 +20,8 @@ _ESCAPE = (
 _odd = re.compile(rf"[^\x01-\x7f](?<={_ODD})")
 _escape = re.compile(rf"[\\%&](?:{_ESCAPE})")
 _odd_or_escape = re.compile(rf"[^\x01-$'-\[\]-\x7f](?:(?<={_ODD})|{_ESCAPE})")
+_USUAL_BYTES = bytes(range(1, 128))
+_MOST_REPLACED = 16  # a pass of `replace` for each is faster than one of `_odd`
 _invisible = re.compile(f"[{_INVISIBLE}]")
 
 
@@ -40,15 +42,27 @@ class Spelling:
 
 def is_plain(text: str) -> bool:
     """Whether `spellings` would change nothing."""
-    if "\x00" in text if text.isascii() else _odd.search(text):
-        return False
-    return not _has_escape(text)
+    return not (_odd_signs(text) or _has_escape(text))
 
 
 def spellings(text: str) -> list[Spelling]:
     """The likelier first. What looks like an escape may not be one, so that reading is kept too."""
-    literal = _respell(text, _odd)
+    plain = {sign: _plain(sign) for sign in _odd_signs(text)}
+    if len(plain) <= _MOST_REPLACED and all(len(sign) == 1 for sign in plain.values()):
+        replaced = text
+        for odd, usual in plain.items():
+            replaced = replaced.replace(odd, usual)
+        literal = Spelling(replaced, [0], [0])
+    else:
+        literal = _respell(text, _odd)
     return [_respell(text, _odd_or_escape), literal] if _has_escape(text) else [literal]
+
+
+def _odd_signs(text: str) -> set[str]:
+    if text.isascii() and "\x00" not in text:
+        return set()
+    unusual = text.encode(errors="replace").translate(None, _USUAL_BYTES).decode()
+    return set(_odd.findall(unusual))
 
 
 def _has_escape(text: str) -> bool:
