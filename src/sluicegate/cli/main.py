@@ -44,6 +44,8 @@ for module in (
 
 
 def main() -> None:
+    # With PYTHONUNBUFFERED, Python's own stream drops what a full pipe does not take at once.
+    sys.stdout = open(1, "w", buffering=1, encoding="utf-8", closefd=False)  # noqa: SIM115
     configure_logging()
     try:
         app(prog_name="sluicegate")
