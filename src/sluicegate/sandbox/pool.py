@@ -140,7 +140,7 @@ class Pool:
         sandbox = Sandbox(self._settings, isolation, scratch)
         try:
             await sandbox.start()
-            if self._warm:
+            if self._size:
                 await sandbox.rehearse()
         except BaseException:
             self._background(sandbox.destroy())

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import Callable
-from typing import Self
 
 import mcp_types as types
 from mcp.shared import inbound
@@ -16,12 +15,8 @@ from sluicegate.core.model import Binding, Tool
 from sluicegate.upstream.channel import Channel, Headers, Response
 from sluicegate.upstream.credentials import Credentials
 from sluicegate.upstream.faults import Fault, Throttled, Unavailable
-from sluicegate.upstream.handshake import CLIENT, Terms, negotiate
-from sluicegate.upstream.http import SseChannel, StreamableChannel
-from sluicegate.upstream.settings import ServiceSettings
-from sluicegate.upstream.stdio import StdioChannel
+from sluicegate.upstream.handshake import CLIENT, Terms
 from sluicegate.upstream.texts import too_deep
-from sluicegate.upstream.web import Refused
 
 logger = logging.getLogger(__name__)
 
@@ -47,34 +42,6 @@ class Connection:
                 types.CLIENT_INFO_META_KEY: CLIENT,
                 types.CLIENT_CAPABILITIES_META_KEY: {},
             }
-
-    @classmethod
-    async def open(cls, settings: ServiceSettings, credentials: Credentials) -> Self:
-        async def over(channel: Channel, *, probe: bool) -> Self:
-            try:
-                await channel.open()
-                return cls(channel, await negotiate(channel, probe=probe), credentials)
-            except BaseException:
-                await channel.close()
-                raise
-
-        if settings.command:
-            try:
-                return await over(StdioChannel(settings), probe=True)
-            except Fault as fault:
-                if fault.executed == "no":
-                    raise
-            # Early Python servers die of a method that they don't know.
-            return await over(StdioChannel(settings), probe=False)
-        if settings.transport == "sse":
-            return await over(SseChannel(settings, credentials), probe=False)
-        try:
-            return await over(StreamableChannel(settings, credentials), probe=True)
-        except Refused as fault:
-            if settings.transport == "auto" and fault.details["upstream_status"] in (400, 404, 405):
-                with contextlib.suppress(Fault):
-                    return await over(SseChannel(settings, credentials), probe=False)
-            raise
 
     @property
     def ended(self) -> bool:

@@ -6,7 +6,6 @@ import re
 from collections.abc import AsyncIterator
 
 import aiohttp
-from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from yarl import URL
 
 from sluicegate.upstream import framing, texts, web
@@ -17,6 +16,7 @@ from sluicegate.upstream.framing import Cursor, Frame
 from sluicegate.upstream.settings import ServiceSettings
 
 VERSION_HEADER = "mcp-protocol-version"
+_FIRST_WITHOUT_SESSIONS = "2026-07-28"
 _SESSION_HEADER = "mcp-session-id"
 _EVENTS = "text/event-stream"
 _POST = {"content-type": "application/json", "accept": f"application/json, {_EVENTS}"}
@@ -145,7 +145,7 @@ class StreamableChannel(_HttpChannel):
 
     def _cancel(self, request: int) -> None:
         # From 2026-07-28, closing the response is the cancellation.
-        if self.headers.get(VERSION_HEADER) not in MODERN_PROTOCOL_VERSIONS:
+        if self.headers.get(VERSION_HEADER, "") < _FIRST_WITHOUT_SESSIONS:
             super()._cancel(request)
 
     async def listen(self) -> None:

@@ -1,15 +1,20 @@
 """Keeps one connection available: opens it when needed, and replaces it when it is lost."""
 
+from __future__ import annotations
+
 import asyncio
 import contextlib
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from sluicegate.upstream.connection import Connection
 from sluicegate.upstream.credentials import Credentials
+from sluicegate.upstream.dial import dial
 from sluicegate.upstream.faults import Fault, Forgotten, Throttled, TimedOut, Unavailable
 from sluicegate.upstream.settings import ServiceSettings
+
+if TYPE_CHECKING:
+    from sluicegate.upstream.connection import Connection
 
 T = TypeVar("T")
 
@@ -80,7 +85,7 @@ class Link:
         seconds = self._settings.startup_seconds
         try:
             async with asyncio.timeout(seconds):
-                self.connection = await Connection.open(self._settings, self._credentials)
+                self.connection = await dial(self._settings, self._credentials)
         except TimeoutError:
             return Unavailable(f"did not start within `startup_seconds` ({seconds:g} s)")
         except Fault as fault:

@@ -1,22 +1,26 @@
 """One configured service: its list of tools, and the connections that carry its calls."""
 
+from __future__ import annotations
+
 import asyncio
 import contextlib
 import logging
 import time
 from collections.abc import Coroutine, Hashable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sluicegate.core.errors import internal_error
 from sluicegate.core.model import Call, Principal, Tool
 from sluicegate.upstream.channel import Response
-from sluicegate.upstream.connection import Connection
 from sluicegate.upstream.credentials import Credentials, Mint, granted_tokens, minted_tokens
 from sluicegate.upstream.faults import Fault, Throttled, TimedOut, Unavailable
 from sluicegate.upstream.link import Link
 from sluicegate.upstream.redaction import Redactor
 from sluicegate.upstream.settings import ServiceSettings
+
+if TYPE_CHECKING:
+    from sluicegate.upstream.connection import Connection
 
 logger = logging.getLogger(__name__)
 
