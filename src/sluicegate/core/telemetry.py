@@ -2,6 +2,7 @@
 lists and our own code, never what a caller or an upstream sent."""
 
 import contextlib
+import functools
 import time
 from collections.abc import Callable, Iterator, Mapping
 
@@ -31,12 +32,19 @@ _bytes_saved = Counter(
     "sluicegate_context_bytes_saved", "Bytes that scripts read, less those that they returned."
 )
 
+# Looking up a series by its labels costs more than updating it.
+_counter = functools.cache(Counter.labels)
+_histogram = functools.cache(Histogram.labels)
+
+_CANCELLED = GatewayError(Code.CANCELLED, "")
 _tracer = trace.get_tracer("sluicegate")
 
 
 def _span(
     name: str, parent: trace.Span | None = None
 ) -> contextlib.AbstractContextManager[trace.Span]:
+    if isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider):  # tracing is off
+        return contextlib.nullcontext(trace.INVALID_SPAN)
     context = trace.set_span_in_context(parent) if parent else None
     # An exception's message may quote the data.
     return _tracer.start_as_current_span(
@@ -80,20 +88,20 @@ def watch_execution(execution: Execution) -> Iterator[Callable[[Report], Report]
         try:
             yield finished
         finally:
-            _executions.labels(execution.kind, code).inc()
-            _execution_seconds.labels(execution.kind).observe(time.perf_counter() - began)
+            _counter(_executions, execution.kind, code).inc()
+            _histogram(_execution_seconds, execution.kind).observe(time.perf_counter() - began)
 
 
 @contextlib.contextmanager
 def watch_call(trail: Trail) -> Iterator[Callable[[str], None]]:
     """Call the function that this gives as each stage ends."""
     last = time.perf_counter()
-    error: GatewayError | None = GatewayError(Code.CANCELLED, "")
+    error: GatewayError | None = _CANCELLED
 
     def passed(stage: str) -> None:
         nonlocal last
         began, last = last, time.perf_counter()
-        _stage_seconds.labels(stage).observe(last - began)
+        _histogram(_stage_seconds, stage).observe(last - began)
         span.add_event(stage)
 
     with _span("call", trail.request.execution.span) as span:
@@ -107,8 +115,8 @@ def watch_call(trail: Trail) -> Iterator[Callable[[str], None]]:
             service = trail.call.tool.service if trail.call else ""
             if trail.call:
                 span.update_name(f"call {trail.call.tool.full_name}")
-            _calls.labels(service, _conclude(span, error)).inc()
+            _counter(_calls, service, _conclude(span, error)).inc()
             if trail.decision:
-                _decisions.labels(service, "allow" if trail.decision.allow else "deny").inc()
+                _counter(_decisions, service, "allow" if trail.decision.allow else "deny").inc()
             for entity, count in trail.result.pii.items() if trail.result else ():
-                _entities.labels(entity).inc(count)
+                _counter(_entities, entity).inc(count)
