@@ -1,9 +1,9 @@
 """How cost grows from 150 tools to 1,500.
 
 A gateway in this process stands in front of 6 or 60 services of 25 generated tools each. "First"
-work is done once for a catalogue or a caller, so it is measured on fresh copies. Each figure is a
-median of wall-clock times. The gateway should cost at most 12 times as much with ten times the
-tools.
+work is done once for a catalogue or a caller, so it is measured on fresh copies. The two sizes take
+turns, and each figure is a median of wall-clock times. The gateway should cost at most 12 times as
+much with ten times the tools.
 """
 
 import argparse
@@ -14,6 +14,7 @@ import statistics
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import AsyncGenerator
 from pathlib import Path
 
 from benchmarks import catalogue
@@ -26,20 +27,20 @@ CALLER = principal()
 TOOL, ARGUMENTS = "payments.get_refund", {"refund_id": "R-1"}
 
 
-async def measure(site: Site, rounds: int) -> dict[str, float]:
-    times = defaultdict(list)
+async def rounds_of(site: Site) -> AsyncGenerator[dict[str, float], None]:
+    times: dict[str, float] = {}
 
     @contextlib.contextmanager
     def timed(title, repeats=1):
         start = time.perf_counter()
         yield
-        times[title].append((time.perf_counter() - start) / repeats)
+        times[title] = (time.perf_counter() - start) / repeats
 
     async with site.gateway(serving=True) as gateway:
         validate = gateway.chain.validate
         trail = Trail(Request(Execution(CALLER, "direct"), TOOL, ARGUMENTS))
         await gateway.directory.view(CALLER, patient=True)
-        for _ in range(rounds):
+        while True:
             # No service is pinned, so no pins are needed.
             fresh = Directory(gateway.config.services, gateway.upstreams, gateway.policy, None)
             with timed("First view of a caller"):
@@ -63,30 +64,35 @@ async def measure(site: Site, rounds: int) -> dict[str, float]:
             with timed("A script with one call"):
                 report = await gateway.execute(CALLER, "await payments.getRefund({refund_id: 'R'})")
             assert report.ok, report.error
-    return {title: statistics.median(samples) for title, samples in times.items()}
+            yield dict(times)
 
 
-def run(count: int, rounds: int) -> dict[str, float]:
-    with contextlib.ExitStack() as stack:
-        site = Site(Path(stack.enter_context(tempfile.TemporaryDirectory())))
-        site.policy(ALLOW_ALL)
-        servers = defaultdict(lambda: stack.enter_context(Upstream()))
-        for service, tools in itertools.groupby(catalogue.generate(count), lambda t: t.service):
-            server = servers[service.rstrip("0123456789")]  # numbered services share a server
-            for tool in tools:
-                server.tool(tool.name, schema=tool.input_schema, description=tool.description)
-            site.service(service, server)
-        return asyncio.run(measure(site, rounds))
+def prepare(stack: contextlib.ExitStack, count: int) -> Site:
+    site = Site(Path(stack.enter_context(tempfile.TemporaryDirectory())))
+    site.policy(ALLOW_ALL)
+    servers = defaultdict(lambda: stack.enter_context(Upstream()))
+    for service, tools in itertools.groupby(catalogue.generate(count), lambda t: t.service):
+        server = servers[service.rstrip("0123456789")]  # numbered services share a server
+        for tool in tools:
+            server.tool(tool.name, schema=tool.input_schema, description=tool.description)
+        site.service(service, server)
+    return site
+
+
+async def measure(few: Site, many: Site, rounds: int) -> list[list[dict[str, float]]]:
+    async with contextlib.aclosing(rounds_of(few)) as a, contextlib.aclosing(rounds_of(many)) as b:
+        return [[await anext(a), await anext(b)] for _ in range(rounds)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--quick", action="store_true", help="three rounds, not fifteen")
     rounds = 3 if parser.parse_args().quick else 15
-    few, many = run(150, rounds), run(1500, rounds)
+    with contextlib.ExitStack() as stack:
+        pairs = asyncio.run(measure(prepare(stack, 150), prepare(stack, 1500), rounds))
     print("| Work | 150 tools, ms | 1,500 tools, ms | Growth |\n|---|---:|---:|---:|")
-    for title in few:
-        small, large = few[title] * 1000, many[title] * 1000
+    for title in pairs[0][0]:
+        small, large = (statistics.median(pair[n][title] for pair in pairs) * 1000 for n in (0, 1))
         print(f"| {title} | {small:.3f} | {large:.3f} | {large / small:.1f} |")
 
 
