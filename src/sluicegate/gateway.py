@@ -49,6 +49,7 @@ class Gateway:
     policy: PolicyEngine
     approvals: Approvals
     masker: Masker
+    vault: Vault
     upstreams: Upstreams
     sandboxes: Sandboxes
     directory: Directory
@@ -95,6 +96,7 @@ async def open_gateway(config: Config, *, serving: bool = True) -> AsyncIterator
             gateway.authority,
             gateway.policy,
             gateway.masker,
+            gateway.vault,
             gateway.upstreams,
             gateway.sandboxes,
         )
@@ -153,6 +155,7 @@ def _wire(config: Config, state: State, serving: bool) -> Gateway:
         policy=policy,
         approvals=approvals,
         masker=masker,
+        vault=vault,
         upstreams=upstreams,
         sandboxes=sandboxes,
         directory=directory,

@@ -4,6 +4,7 @@ import sqlalchemy as sa
 
 from sluicegate.masking.settings import MaskingSettings
 from sluicegate.masking.vault import Vault
+from tests.support.machine import eventually
 
 VALUES = {f"[EMAIL_v1_{n}]": f"ann{n}@example.com" for n in range(1200)}
 
@@ -30,5 +31,7 @@ async def test_values_expire_and_are_deleted_unless_they_are_read_again(state, m
     await vault.keep("alice", again)
     monkeypatch.setattr(time, "time", lambda: now + 120)
     assert await vault.look_up("alice", VALUES) == again
-    await vault.purge()
+    await vault.start()
+    await eventually(lambda: len(stored(state)) < 2)
+    await vault.close()
     assert len(stored(state)) == 1

@@ -1,11 +1,13 @@
 """The values behind placeholders: encrypted, bound to one principal, and kept for a while only."""
 
 import asyncio
+import contextlib
 import time
 from collections.abc import Collection, Mapping
 
 import sqlalchemy as sa
 
+from sluicegate.core.errors import GatewayError
 from sluicegate.masking.settings import MaskingSettings
 from sluicegate.store.database import metadata
 from sluicegate.store.state import State
@@ -21,6 +23,7 @@ _values = sa.Table(
 # Rows in one transaction: on SQLite, every other caller's audit record waits behind it.
 _BATCH = 500
 _MOST_REMEMBERED = 50_000
+_PURGE_SECONDS = 600
 
 
 class Vault:
@@ -31,13 +34,27 @@ class Vault:
         # What this process stored lately, so that reading the same rows again writes nothing.
         self._stored: set[str] = set()
         self._stored_since = 0.0
+        self._purging: asyncio.Task[None] | None = None
+
+    async def start(self) -> None:
+        self._purging = asyncio.create_task(self._keep_purging())
+
+    async def close(self) -> None:
+        if self._purging:
+            self._purging.cancel()
+            await asyncio.wait([self._purging])
+
+    async def _keep_purging(self) -> None:
+        while True:
+            with contextlib.suppress(GatewayError):  # the next round tries again
+                await self.purge()
+            await asyncio.sleep(_PURGE_SECONDS)
 
     async def keep(self, principal_id: str, values: Mapping[str, str]) -> None:
         """Store each placeholder's value, or put off its expiry."""
         now = time.time()
         if now - self._stored_since > self._seconds / 10 or len(self._stored) > _MOST_REMEMBERED:
             self._stored, self._stored_since = set(), now
-            await self.purge()
         stored = self._stored
         # Sorted, so that two replicas lock rows in the same order.
         fresh = sorted(values.keys() - stored)
