@@ -217,6 +217,18 @@ async def test_is_error_is_a_tool_error_whatever_its_content():
     assert (await failure(IMAGE, failed=True)).message == "The tool failed."
 
 
+@pytest.mark.parametrize("grant", [{"field_mask": ("id",)}, {"row_limit": 1}])
+async def test_an_error_cannot_carry_rows_past_a_mask_or_limit(grant):
+    rows = [{"id": 1, "pay": "hidden"}] * 3
+    conflict = json.dumps({"error": {"code": 409, "message": "Conflict"}, "current": rows})
+    for blocks in ([conflict], ["Conflict", json.dumps(rows)]):
+        message = (await failure(*blocks, failed=True, **grant)).message
+        assert "hidden" not in message
+        assert "Conflict" in message
+        assert "withheld" in message
+    assert (await failure("No such account", failed=True, **grant)).message == "No such account"
+
+
 @pytest.mark.parametrize(
     ("response", "code", "executed"),
     [

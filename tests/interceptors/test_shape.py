@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -117,7 +119,11 @@ LAYOUTS = {
     "indexed columns": {"name": {str(row["id"]): row["name"] for row in people(50)}},
     "lookup": {f"c{row['id']}": row["name"] for row in people(50)},
     "names": {"names": [row["name"] for row in people(50)]},
+    "lookup by name": {f"person-{'x' * n}": Decimal("1.5") if n % 2 else 1 for n in range(70)},
     "in a string": {"id": 1, "members": exact.text(people(50))},
+    "in a repr": {"id": 1, "members": repr(people(50))},
+    "in lines": {"id": 1, "members": "\n".join(map(exact.text, people(50)))},
+    "in many strings": [{"id": g, "members": exact.text(people(3, g * 3))} for g in range(10)],
 }
 
 
@@ -159,9 +165,35 @@ async def test_declared_rows_may_be_keyed():
     assert result.value == {"by_id": {"k0": {"id": 0}, "k1": {"id": 1}}}
 
 
-async def test_a_limit_of_zero_releases_not_even_one_row():
-    result = await shaped(people(1)[0], limit=0)
+@pytest.mark.parametrize("more", [{}, {"tags": []}, {"tags": ["a"]}, {"orders": people(1)}])
+async def test_a_limit_of_zero_releases_not_even_one_row(more):
+    result = await shaped(people(1)[0] | more, limit=0)
     assert (result.value, result.truncated) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("value", "rows"),
+    [
+        ({"id": 1, "name": "Ann", "notes": []}, 1),
+        ({"data": {"names": ["Ann"] * 50}}, 50),
+        ({"records": [], "total": 0, "done": True}, 0),
+        ({"records": [], "page": 3}, 0),
+    ],
+)
+async def test_a_budget_is_charged_for_rows_of_any_shape(value, rows):
+    assert (await shaped(value, keep=["page"])).rows_released == rows
+
+
+async def test_keeping_the_key_that_holds_the_rows_lifts_neither_mask_nor_limit():
+    value = {"data": {"records": people(5)}}
+    result = await shaped(value, ["id"], 1, rows="data.records", keep=["data"])
+    assert result.value == {"data": {"records": [{"id": 0}]}}
+
+
+@pytest.mark.parametrize("cursor", ["abc", {"after": "abc"}])
+async def test_a_nested_cursor_is_dropped_too(cursor):
+    result = await shaped({"results": people(3), "paging": {"next": cursor}}, limit=2)
+    assert result.value == {"results": people(2), "paging": {}}
 
 
 @pytest.mark.parametrize(
@@ -173,6 +205,11 @@ async def test_a_limit_of_zero_releases_not_even_one_row():
         (["hidden"], {"mask": ["id"]}),
         ({"columns": ["id", "pay"], "rows": [[1, "hidden"]]}, {"mask": ["id"]}),
         ({"items": []}, {"limit": 5, "rows": "records"}),
+        ({"Ann Lee": people(1), "Bo Chen": people(1)}, {"mask": ["id"]}),
+        ({"by_pay": {"95000": people(2)}}, {"mask": ["id"]}),
+        ({"ann": {"orders": people(1)}, "bo": {"orders": people(1)}}, {"mask": ["id"]}),
+        ({"balances": {f"c{n}": n for n in range(50)}}, {"limit": 5, "rows": "balances"}),
+        ({"rows": [[exact.text(people(50))]]}, {"limit": 5, "rows": "rows"}),
     ],
 )
 async def test_what_cannot_be_filtered_is_refused(value, settings):

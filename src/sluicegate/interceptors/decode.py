@@ -1,6 +1,8 @@
 """Turns the upstream's reply into one plain value. No other copy of the data goes on."""
 
 import asyncio
+import itertools
+from collections.abc import Iterator
 
 from sluicegate.core import exact
 from sluicegate.core.errors import Code, Executed, GatewayError
@@ -13,6 +15,8 @@ from sluicegate.upstream.texts import MAX_DEPTH, too_deep
 
 _INLINE_BYTES = 2**16  # below this, a thread costs more than the work
 _ALLOW_BINARY = "A policy can release them with `allow_binary`."
+_REASON_KEYS = frozenset(("error", "errors", "message", "detail", "code", "errorCode"))
+_MOST_REASONS = 3
 
 
 async def decode(reply: Reply, decision: Decision) -> Result:
@@ -23,11 +27,12 @@ async def decode(reply: Reply, decision: Decision) -> Result:
 
 
 def _decode(reply: Reply, decision: Decision) -> Result:
+    filtered = decision.field_mask is not None or decision.row_limit is not None
     error, result = reply.response.message.get("error"), reply.response.message.get("result")
     if error is not None:
         # Even "invalid params" proves nothing: SDKs also send it when a tool's output is invalid.
         fields = error if isinstance(error, dict) else {"message": error}
-        raise _tool_error(reply, fields.get("message"), "unknown", fields.get("code"))
+        raise _tool_error(reply, fields.get("message"), filtered, "unknown", fields.get("code"))
     if not isinstance(result, dict):
         message = "The service answered with something that is not a tool's result."
         raise GatewayError(Code.NETWORK_ERROR, message, executed="yes")
@@ -37,9 +42,8 @@ def _decode(reply: Reply, decision: Decision) -> Result:
     if result.get("isError"):
         said = {"content": result["content"]} if result.get("content") else result
         value = _read(Reader(allow_binary=False, filtered=False), said)
-        raise _tool_error(reply, value, "yes")
+        raise _tool_error(reply, value, filtered, "yes")
 
-    filtered = decision.field_mask is not None or decision.row_limit is not None
     reader = Reader(allow_binary=decision.allow_binary, filtered=filtered)
     value = _read(reader, result)
     if reader.withheld and value is None:
@@ -59,13 +63,29 @@ def _read(reader: Reader, result: dict[str, Json]) -> Json:
     raise GatewayError(Code.LIMIT_EXCEEDED, message, executed="yes")
 
 
-def _tool_error(reply: Reply, said: Json, executed: Executed, code: Json = None) -> GatewayError:
+def _tool_error(
+    reply: Reply, said: Json, filtered: bool, executed: Executed, code: Json = None
+) -> GatewayError:
     said = None if too_deep(said) else reply.redact(said)
+    if filtered and isinstance(said, dict | list):
+        # It may hold rows, such as the record that a write conflicts with.
+        reasons = ": ".join(itertools.islice(_reasons(said), _MOST_REASONS)) or "The tool failed."
+        said = f"{reasons} (Any data in the error is withheld by the field mask or row limit.)"
     message = said if isinstance(said, str) else "" if said is None else exact.text(said)
     details = {"upstream_code": code} if type(code) is int else {}
     return GatewayError(
         Code.TOOL_ERROR, message or "The tool failed.", details=details, executed=executed
     )
+
+
+def _reasons(said: Json) -> Iterator[str]:
+    if isinstance(said, dict):
+        said = [item for key, item in said.items() if key in _REASON_KEYS]
+    if isinstance(said, list):
+        for item in said:
+            yield from _reasons(item)
+    elif said and said is not True:
+        yield str(said)
 
 
 def _notices(reader: Reader, redacted: bool) -> tuple[Notice, ...]:

@@ -5,7 +5,16 @@ from collections.abc import Iterable
 
 from sluicegate.core.exact import Json
 from sluicegate.core.model import Binding
-from sluicegate.interceptors.rows import Path, UnclearRowsError, find, is_keyed, is_lookup, split
+from sluicegate.interceptors.rows import (
+    Path,
+    UnclearRowsError,
+    beside,
+    find,
+    is_keyed,
+    is_lookup,
+    is_value,
+    split,
+)
 
 
 class _Level:
@@ -58,7 +67,7 @@ class FieldMask:
         self._fields = fields
         self._top = _Level(fields)
         self._rows = None if binding.rows is None else split(binding.rows)
-        self._kept = {split(path) for path in (*binding.keep, *binding.cursor)}
+        self._kept = beside(binding.rows, (*binding.keep, *binding.cursor))
         self.dropped_lists: list[Path] = []
         self.dropped_keys: list[Path] = []
 
@@ -105,8 +114,6 @@ class FieldMask:
     def _search(self, wrapper: dict[str, Json], at: Path, *, single: bool) -> dict[Path, Json]:
         """The masked lists of rows below a wrapper; or with `single`, the objects that are rows."""
         found: dict[Path, Json] = {}
-        if single and (is_keyed(wrapper) or is_lookup(wrapper)):
-            raise UnclearRowsError("is keyed by values, which the mask does not list")
         for key, value in wrapper.items():
             path = (*at, key)
             if path in self._kept:
@@ -121,6 +128,11 @@ class FieldMask:
                 found |= self._search(value, path, single=single)
             elif isinstance(value, dict) and single:
                 found[path] = self._top.keep(value)
+        # The keys on the way to the rows survive, so they must be names and not data.
+        ways = {path[len(at)] for path in found}
+        several = single or len(ways) > 1
+        if any(map(is_value, ways)) or (several and (is_keyed(wrapper) or is_lookup(wrapper))):
+            raise UnclearRowsError("is keyed by values, which the mask does not list")
         return found
 
     def _around(self, value: Json, rows: dict[Path, Json]) -> Json:

@@ -6,21 +6,28 @@ a row that holds records counts as that many.
 
 import contextlib
 import re
+from collections.abc import Iterator
 
-from sluicegate.core import exact
 from sluicegate.core.exact import Json
 from sluicegate.core.model import Binding
 from sluicegate.interceptors.rows import (
     Path,
     UnclearRowsError,
+    beside,
     find,
     is_flat,
     is_keyed,
     is_lookup,
+    is_surely_lookup,
     split,
 )
+from sluicegate.upstream import texts
 
 _CURSOR = re.compile(r"(?i)cursor|continuation|page_?token|^(@odata\.)?_?next")
+
+
+class _NoRoomError(UnclearRowsError):
+    """A string holds more records than are left, and a string cannot be cut."""
 
 
 def count(value: Json, binding: Binding) -> int:
@@ -32,9 +39,23 @@ def count(value: Json, binding: Binding) -> int:
                 return len(rows)
             value = rows
     if isinstance(value, dict):
-        lists = [len(item) for item in value.values() if isinstance(item, list)]
-        return _records(value) or max(lists, default=min(len(value), 1))
+        return _records(value) or _without_records(value, binding)
     return len(value) if _is_values(value) else _records(value) or int(value not in (None, ""))
+
+
+def _without_records(entries: dict[str, Json], binding: Binding) -> int:
+    """The length of its longest list. An empty list beside other data is a field of one row."""
+    kept = beside(binding.rows, (*binding.keep, *binding.cursor))
+    leaves = list(_leaves(entries, (), kept))
+    if lengths := [len(leaf) for leaf in leaves if isinstance(leaf, list)]:
+        return max(lengths) or int(any(leaf and leaf is not True for leaf in leaves))
+    return min(len(entries), 1)
+
+
+def _leaves(entries: dict[str, Json], at: Path, skipped: set[Path]) -> Iterator[Json]:
+    for key, item in entries.items():
+        if (path := (*at, key)) not in skipped:
+            yield from _leaves(item, path, skipped) if isinstance(item, dict) else (item,)
 
 
 def _records(value: Json) -> int:
@@ -72,7 +93,7 @@ class RowLimit:
         self._limit = self._left = limit
         self._binding = binding
         self._rows = None if binding.rows is None else split(binding.rows)
-        self._kept = {split(path) for path in binding.keep}
+        self._kept = beside(binding.rows, binding.keep)
         self._cursors = {split(path) for path in binding.cursor}
         self.cut = False
         self.dropped_cursors: list[Path] = []
@@ -84,7 +105,7 @@ class RowLimit:
             value = self._take(value)
         else:
             value = self._inside(value)
-        if not self._limit and not self.cut and count(value, self._binding):
+        if not self._limit and count(value, self._binding):
             self.cut, value = True, None  # a single row, where none is allowed
         return self._without_cursors(value, ()) if self.cut else value
 
@@ -95,12 +116,15 @@ class RowLimit:
         if isinstance(rows, dict) and is_keyed(rows):
             keys = list(rows)
             return dict(zip(keys, self._declared(list(rows.values())), strict=False))
+        if isinstance(rows, dict) and len(rows) > self._limit and is_surely_lookup(rows):
+            raise UnclearRowsError("has one value for each of many IDs where `rows` points")
         if not isinstance(rows, list):
             return self._inside(rows, declared=True)
         kept = []
         for row in self._first(rows, self._limit):
             self._left = self._limit
-            kept.append(row if _is_values(row) else self._inside(row, declared=True))
+            cells = _is_values(row)  # one row, however many they are
+            kept.append(list(map(self._inside, row)) if cells else self._inside(row, declared=True))
         self._left = self._limit - len(kept)
         return kept
 
@@ -126,13 +150,19 @@ class RowLimit:
                 break
             if _is_values(row) and len(row) > self._limit:
                 raise UnclearRowsError("holds lists that could be rows or columns")
-            kept.append(self._inside(row))
+            try:
+                kept.append(self._inside(row))
+            except _NoRoomError:
+                if not kept:
+                    raise
+                self.cut, self._left = True, 0
+                break
             self._left = min(self._left, before - 1)
         return kept
 
     def _inside(self, value: Json, *, declared: bool = False) -> Json:
         if isinstance(value, str):
-            self._refuse_embedded_rows(value)
+            self._count_embedded_rows(value)
         if isinstance(value, list):
             if not is_flat(value):
                 return self._take(value)
@@ -156,11 +186,14 @@ class RowLimit:
             value = {k: self._first(v, height) if _is_values(v) else v for k, v in value.items()}
         return {key: self._inside(item) for key, item in value.items()}
 
-    def _refuse_embedded_rows(self, text: str) -> None:
+    def _count_embedded_rows(self, text: str) -> None:
         if text.lstrip()[:1] in ("[", "{"):
-            with contextlib.suppress(ValueError):
-                if count(exact.loads(text), Binding()) > max(self._limit, 1):
-                    raise UnclearRowsError("holds rows inside a string")
+            with contextlib.suppress(RecursionError):
+                rows = texts.parse(text, lambda _: None)
+                records = _records(rows)
+                if records > self._left or count(rows, Binding()) > max(self._limit, 1):
+                    raise _NoRoomError("holds rows inside a string")
+                self._left -= records
 
     def _without_cursors(self, value: Json, at: Path) -> Json:
         """The next page would start after the rows that were cut."""
@@ -170,8 +203,12 @@ class RowLimit:
         for key, item in value.items():
             path = (*at, key)
             guessed = _CURSOR.search(key) and path not in self._kept and not self._cursors
-            if path in self._cursors or (guessed and item and isinstance(item, str | int)):
+            if path in self._cursors or (guessed and item and _may_be_cursor(item)):
                 self.dropped_cursors.append(path)
             else:
                 kept[key] = self._without_cursors(item, path)
         return kept
+
+
+def _may_be_cursor(item: Json) -> bool:
+    return is_flat(item.values()) if isinstance(item, dict) else isinstance(item, str | int)

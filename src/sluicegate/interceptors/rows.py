@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 
 from sluicegate.core.exact import Json
 
@@ -10,6 +11,9 @@ Path = tuple[str, ...]
 _CONTAINERS = frozenset((list, dict))
 # A notice reaches the script, and a key can itself be data. Only plain field names are quoted.
 _FIELD_NAME = re.compile(r"[@$]?[^\W\d](?:[^\W\d]|[.-]){0,40}\d{0,2}")
+_VALUE = re.compile(r"\s|.@|^\d|\d{3}")
+_ID_SIGN = re.compile(r"[\d@]")
+_WIDEST_ROW = 1000
 
 
 class UnclearRowsError(Exception):
@@ -18,6 +22,12 @@ class UnclearRowsError(Exception):
 
 def split(dotted: str) -> Path:
     return () if dotted == "." else tuple(dotted.split("."))
+
+
+def beside(rows: str | None, dotted: Iterable[str]) -> set[Path]:
+    """Those of the paths that lie beside the rows. Keeping one above them would keep them whole."""
+    way = split(rows or ".")
+    return {path for path in map(split, dotted) if path != way[: len(path)]}
 
 
 def find(value: Json, path: Path) -> Json:
@@ -43,11 +53,25 @@ def is_keyed(entries: dict[str, Json]) -> bool:
 
 def is_lookup(entries: dict[str, Json]) -> bool:
     """Whether an object gives a value for each ID, as against being one wide row."""
-    if len(entries) <= 4:
+    if len(entries) > 64:
+        kinds = set(map(type, entries.values())) - {type(None)}
+        if len(kinds) == 1 or kinds == {int, Decimal}:
+            return True
+    return is_surely_lookup(entries)
+
+
+def is_surely_lookup(entries: dict[str, Json]) -> bool:
+    """Whether its keys alone rule out a row: there are too many, or they look like IDs."""
+    if not 4 < len(entries) <= _WIDEST_ROW:
+        return len(entries) > _WIDEST_ROW
+    if not _ID_SIGN.search("".join(entries)):  # as in most rows
         return False
-    if len(entries) > 64 and len(set(map(type, entries.values())) - {type(None)}) == 1:
-        return True
-    return sum(map(bool, map(re.compile(r"[\d@]").search, entries))) > len(entries) * 0.8
+    return sum(map(bool, map(_ID_SIGN.search, entries))) > len(entries) * 0.8
+
+
+def is_value(key: str) -> bool:
+    """Whether a key reads like data, such as a full name, an amount or a date."""
+    return _VALUE.search(key) is not None
 
 
 def named(paths: Iterable[Path]) -> str:
