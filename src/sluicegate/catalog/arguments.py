@@ -99,6 +99,24 @@ class Checker:
                 return f"one argument is not in the schema. Did you mean {name!r}?"
         return None
 
+    def repetition(self, arguments: dict[str, Json]) -> str | None:
+        """A complaint if a listed key is there again in other letter case, at any depth.
+
+        A rule would judge `amount`, and a server that ignores case, as Go's do, would use `Amount`.
+        """
+        waiting: list[Json] = [arguments]
+        while waiting:
+            item = waiting.pop()
+            if isinstance(item, list):
+                waiting += item
+            elif isinstance(item, dict):
+                waiting += item.values()
+                if unlisted := {key.casefold() for key in item.keys() - self._declared}:
+                    for name in item.keys() & self._declared:
+                        if name.casefold() in unlisted:
+                            return f"{name!r} is given twice, in different letter case."
+        return None
+
     def _checkable(self, node: Json) -> Json:
         """Leaves patterns that need backtracking to the upstream, and never refuses more for it."""
         if not self._loosely or isinstance(node, bool):

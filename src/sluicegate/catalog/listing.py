@@ -47,7 +47,11 @@ class Entry:
     def problem(self, arguments: dict[str, Json]) -> str | None:
         if isinstance(checker := self._checker, str):
             return self.fault
-        return checker.misspelling(arguments) or checker.problem(arguments)
+        return (
+            checker.misspelling(arguments)
+            or checker.repetition(arguments)
+            or checker.problem(arguments)
+        )
 
     @property
     def parameters(self) -> dict[str, Json]:
