@@ -20,7 +20,12 @@ _MAX_MESSAGE_BYTES = 4096
 MAX_DEPTH = 100
 _MAX_NOTICES = 50
 _TOOLS_LISTED = 8
-_RAN = {"ok": "", "withheld": ", result withheld", "unknown": ", may or may not have run"}
+_RAN = {
+    "ok": "",
+    "withheld": ", result withheld",
+    "failed": ", the tool reported an error",
+    "unknown": ", may or may not have run",
+}
 
 _ROUNDED = Notice(
     "number_rounded",
@@ -81,7 +86,7 @@ def explain(error: GatewayError, execution: Execution) -> GatewayError:
     """Adds the line, and what had already run, so that a model does not repeat a payment."""
     line = error.details.get("line")
     message = f"Line {line}: {error.message}" if line else error.message
-    ran = [(tool, how, n) for (tool, how), n in execution.calls.items() if how in _RAN]
+    ran = [(tool, how, n) for (tool, how), n in execution.calls.items()]
     if not ran:
         return error.replace(message=message)
     listed = [f"{tool} ({count}x{_RAN[how]})" for tool, how, count in ran[:_TOOLS_LISTED]]

@@ -71,6 +71,9 @@ class Chain:
         self.placeholders.enforce(call, decision)
         trail.pii_sent = await self.placeholders.charge_guesses(call)
         trail.approval_id = await self.guard.admit(call, decision)
+        if trail.approval_id:  # it may have waited, through a revocation or a reload
+            await self.authenticate(trail.request)
+            await self.decide.confirm(call, decision)
         passed("decide")
         await self.record.intent(trail)
         passed("record_intent")

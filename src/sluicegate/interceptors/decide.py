@@ -1,6 +1,6 @@
 """Asks whether a call may go on. It needs both its token's scope and a policy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sluicegate.core import scopes
 from sluicegate.core.errors import Code, GatewayError
@@ -28,6 +28,16 @@ class Decide:
             decision = await self.engine.decide(call)
             if len(execution.labels) == before:
                 return decision
+
+    async def confirm(self, call: Call, decision: Decision) -> None:
+        """Raises if a newer revision would decide the call in any other way."""
+        if self.engine.revision == decision.revision:
+            return
+        now = await self(call)
+        self.enforce(call, now)
+        if replace(now, revision=decision.revision, input=decision.input) != decision:
+            message = "The policy changed while the call waited for approval. Make it again."
+            raise GatewayError(Code.POLICY_DENIED, message, retryable=True)
 
     def enforce(self, call: Call, decision: Decision) -> None:
         if not decision.allow:

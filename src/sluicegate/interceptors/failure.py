@@ -22,8 +22,13 @@ def as_gateway_error(cause: BaseException, trail: Trail) -> GatewayError:
         if trail.intent_recorded:
             error = error.replace(executed="unknown")
 
-    if trail.answered and error.code is not Code.TOOL_ERROR:
+    if error.code is Code.TOOL_ERROR:
+        return error  # in the tool's own words
+    # The message says it too: a model that calls an exposed tool sees nothing else.
+    if trail.answered or error.executed == "yes":
         # Repeating the call would repeat what it did.
         note = "The call has run, and only its result is withheld."
         return error.replace(message=f"{error.message} {note}", executed="yes", retryable=False)
+    if error.executed == "unknown":
+        return error.replace(message=f"{error.message} The call may have run.")
     return error

@@ -51,6 +51,8 @@ class Record:
         fields = _request(trail, text)
         await self._log.append(_event("call.started", trail, fields, text))
         trail.intent_recorded = True
+        # Counted now, since a script's deadline does not wait for the call's end to be recorded.
+        trail.request.execution.calls[text.name, "unknown"] += 1
         trail.recorded_resource = text.resource
         if text.resource:
             trail.request.execution.resources.add(text.resource)
@@ -111,8 +113,11 @@ class Record:
             raise
         finally:
             # The script's account of its calls must never suggest that a repeat is safe.
-            name = text.name if text else trail.call.tool.full_name if trail.call else ""
-            execution.calls[name, "unknown" if executed == "unknown" else outcome] += 1
+            if trail.call and trail.intent_recorded and executed != "unknown":
+                name = trail.call.tool.full_name
+                execution.calls -= {(name, "unknown"): 1}
+                if executed == "yes":
+                    execution.calls[name, outcome] += 1
 
     async def _start_execution(
         self, execution: Execution, code: str, args: Json, skill: str | None
@@ -172,7 +177,7 @@ class Record:
         event = Event(
             "execution.finished", execution.principal.id, execution.id, None, _known(fields)
         )
-        await self._close(event, error, "yes" if outcomes & {"ok", "withheld"} else ran)
+        await self._close(event, error, "yes" if outcomes - {"unknown"} else ran)
 
     async def _close(self, event: Event, error: GatewayError | None, executed: Executed) -> None:
         """Record an end. If that fails, the log is owed the truth: that nothing was released."""
