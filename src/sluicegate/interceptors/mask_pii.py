@@ -35,11 +35,12 @@ class MaskPii:
             entity for entity in masked.counts if decision.pii.get(entity, default) == "allow"
         )
         result = replace(result, value=masked.value, pii=masked.counts, subjects=masked.subjects)
-        if not (result.notices or result.fields_removed):
+        # Removed fields go only to the record, which masks them by the default rules itself.
+        if not (result.notices or (result.fields_removed and (call.reveals or decision.pii))):
             return result
 
         # These quote the result's keys, and a key may be someone's address.
-        words = [[notice.message for notice in result.notices], result.fields_removed]
+        words = [[notice.message for notice in result.notices], list(result.fields_removed)]
         messages, removed = await self._mask_words(words, call.principal.id, call, decision)
         kinds = (notice.kind for notice in result.notices)
         notices = tuple(map(Notice, kinds, messages))
