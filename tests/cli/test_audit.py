@@ -92,6 +92,16 @@ def test_bad_usage_says_what_is_wrong(site, arguments, message):
     assert message in audit(site, *arguments.split(), code=2).output
 
 
+def test_export_with_json_gives_its_lines_as_one_list(site, execution):
+    lines = audit(site, "export", "--rows", "calls").stdout.splitlines()
+    assert len(lines) == 3
+    assert audit(site, "export", "--rows", "calls", "--json") == [*map(json.loads, lines)]
+    assert audit(site, "export", "--json")[0]["id"] == 1
+    assert audit(site, "export", "--during", "last year", "--json") == []
+    proof = audit(site, "export", "--format", "evidence", "--execution", execution, "--json")
+    assert proof["execution_id"] == execution
+
+
 def test_export_never_overwrites_a_file(site, execution):
     path = site.folder / "calls.csv"
     audit(site, "export", "--format", "csv", "--output", path)

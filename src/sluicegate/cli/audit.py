@@ -2,6 +2,7 @@
 
 import itertools
 import sys
+from collections.abc import Iterator
 from datetime import datetime, tzinfo
 from enum import StrEnum
 from pathlib import Path
@@ -175,12 +176,15 @@ def export_(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="A new file to write.")
     ] = None,
     config: ConfigOption = DEFAULT_CONFIG,
+    as_json: Annotated[bool, typer.Option("--json", help="One JSON list, not JSON Lines.")] = False,
 ) -> None:
     """Write CSV for a spreadsheet, JSON Lines for a SIEM, or evidence of one execution."""
     from sluicegate.audit import evidence, export, queries
 
     when = shared.period(since, until, during, zone)
     narrowed = any((principal, resource, outcome, subject))
+    if as_json and format_ is Format.csv:
+        raise typer.BadParameter("give either --json or --format csv.")
     if format_ is Format.evidence:
         if not execution or rows or after or narrowed or when.since or when.until:
             raise typer.BadParameter("evidence takes --execution ID, and no other filter.")
@@ -206,6 +210,8 @@ def export_(
         else:
             write = export.view_as_csv if format_ is Format.csv else export.view_as_json_lines
             chunks = write(connection, cast("View", rows.value), where)
+        if as_json and format_ is Format.jsonl:
+            chunks = _as_list(chunks)
         if output is None:
             sys.stdout.buffer.writelines(chunks)
             return
@@ -217,6 +223,13 @@ def export_(
 
 
 app.add_typer(audit_proof.app)
+
+
+def _as_list(lines: Iterator[bytes]) -> Iterator[bytes]:
+    yield b"["
+    for number, line in enumerate(lines):
+        yield b"," + line if number else line
+    yield b"]\n"
 
 
 def _cell(value: Any, zone: tzinfo | None) -> str:

@@ -26,9 +26,7 @@ def check(
     as_json: common.JsonOption = False,
 ) -> None:
     """Type-check a script, and say what policy would do with its calls. Nothing runs."""
-    from sluicegate.core.settings import read_text
-
-    code = read_text(Path("/dev/stdin") if script == Path("-") else script)
+    code = common.read_input(script)
     who = common.operator(principal, role)
     errors, calls = common.run_async(_examine(common.load(config), who, code))
     refused = sum(call["verdict"] == "refused" for call in calls)

@@ -45,6 +45,21 @@ def parse_args(text: str | None) -> Any:
         raise typer.BadParameter(f"{error}.", param_hint="--args") from None
 
 
+def read_input(path: Path) -> str:
+    """A file that a user wrote, or standard input for `-`."""
+    from sluicegate.core.errors import ConfigError
+    from sluicegate.core.settings import read_text
+
+    if path != Path("-"):
+        return read_text(path)
+    try:
+        # Not /dev/stdin, which cannot be opened when it is a socket, as under Node.
+        with open(0, encoding="utf-8-sig", closefd=False) as stream:
+            return stream.read()
+    except (OSError, UnicodeDecodeError):
+        raise ConfigError("Standard input cannot be read as UTF-8 text.") from None
+
+
 def load(path: Path) -> "Config":
     from sluicegate.config import load_config
 

@@ -1,5 +1,6 @@
 """`sluicegate demo`: the example bank, run in a temporary folder."""
 
+import json
 import shutil
 import sys
 import tempfile
@@ -39,13 +40,16 @@ def demo(
     """
     if copy:
         _copy_bank(copy)
-        print(f"Copied to {copy}. Its README.md says what to try.")
+        if as_json:
+            common.print_json({"folder": str(copy)})
+        else:
+            print(f"Copied to {copy}. Its README.md says what to try.")
         return
     with tempfile.TemporaryDirectory(prefix="sluicegate-demo-") as scratch:
         folder = Path(scratch, "bank")
         _copy_bank(folder)
         scripts = [path.read_text("utf-8") for path in sorted(folder.glob("scripts/*.ts"))]
-        settings = _here(common.load(folder / "sluicegate.toml"))
+        settings = _on_free_ports(common.load(folder / "sluicegate.toml"))
         common.run_async(_run(settings, scripts, console, as_json))
 
 
@@ -55,20 +59,18 @@ def _copy_bank(folder: Path) -> None:
         shutil.copytree(shipped("examples/bank"), folder, ignore=ignored)
     except OSError as error:
         raise typer.BadParameter(f"{folder}: {error.strerror}.", param_hint="--copy") from None
+    # This Python has the `mcp` package. The one on PATH may not.
+    config, python = folder / "sluicegate.toml", json.dumps(sys.executable, ensure_ascii=False)
+    config.write_text(config.read_text("utf-8").replace('"python3"', python), "utf-8")
 
 
-def _here(config: "Config") -> "Config":
-    """With this Python, which has the `mcp` package, and on ports that are free."""
+def _on_free_ports(config: "Config") -> "Config":
     import socket
 
     with socket.create_server(("127.0.0.1", 0)) as a, socket.create_server(("127.0.0.1", 0)) as b:
         http, grpc = (f"127.0.0.1:{probe.getsockname()[1]}" for probe in (a, b))
-    services = {
-        name: service.model_copy(update={"command": sys.executable})
-        for name, service in config.services.items()
-    }
     server = config.server.model_copy(update={"http": http, "grpc": grpc})
-    return config.model_copy(update={"services": services, "server": server})
+    return config.model_copy(update={"server": server})
 
 
 async def _run(config: "Config", scripts: list[str], console: bool, as_json: bool) -> None:

@@ -1,5 +1,7 @@
 """The commands, and their exit codes: 0 success, 1 the job failed, 2 bad usage or config."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -47,6 +49,9 @@ def main() -> None:
     # With PYTHONUNBUFFERED, Python's own stream drops what a full pipe does not take at once.
     sys.stdout = open(1, "w", buffering=1, encoding="utf-8", closefd=False)  # noqa: SIM115
     configure_logging()
+    # Imports and large results make many objects and little garbage, and none matters at exit.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="sluicegate")
     except Exception as error:

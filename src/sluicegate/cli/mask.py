@@ -13,6 +13,7 @@ from sluicegate.cli.common import (
     load,
     print_json,
     printable,
+    read_input,
     run_async,
 )
 
@@ -36,13 +37,12 @@ def mask(
     as_json: JsonOption = False,
 ) -> None:
     """Mask a file, to try the rules. The placeholders are made with a throwaway key."""
-    from sluicegate.core.settings import read_text
     from sluicegate.masking.settings import MaskingSettings
 
     # The built-in rules can be tried before there is a configuration.
     configured = config != DEFAULT_CONFIG or config.exists()
     settings = load(config).masking if configured else MaskingSettings()
-    text = read_text(Path("/dev/stdin") if str(file) == "-" else file)
+    text = read_input(file)
     masked = run_async(_mask(settings, text, pii or []))
     if as_json:
         print_json({"text": masked.value, "counts": masked.counts})

@@ -24,16 +24,17 @@ def run(
     as_json: common.JsonOption = False,
 ) -> None:
     """Run one script under policy. No server is needed."""
-    from sluicegate.core.settings import read_text
-
-    code = read_text(Path("/dev/stdin") if script == Path("-") else script)
+    code = common.read_input(script)
     arguments = common.parse_args(args)
     settings = common.load(config)
+    # A pool of none still starts its first sandbox, while the upstreams connect.
+    sandbox = settings.sandbox.model_copy(update={"pool_size": 0})
+    settings = settings.model_copy(update={"sandbox": sandbox})
 
     async def execute() -> "Report":
         from sluicegate.gateway import open_gateway
 
-        async with open_gateway(settings, serving=False) as gateway:
+        async with open_gateway(settings) as gateway:
             return await gateway.execute(common.operator(principal, role), code, arguments)
 
     print_report(common.run_async(execute()), as_json)

@@ -171,12 +171,17 @@ def export(
     principal: common.AsOption = common.DEFAULT_PRINCIPAL,
     role: common.RoleOption = None,
     config: common.ConfigOption = common.DEFAULT_CONFIG,
+    as_json: common.JsonOption = False,
 ) -> None:
     """Write a skill as a SKILL.md folder."""
     from sluicegate.execution.skill_folder import write_folder
 
     skill = _use(config, lambda skills: skills.find(common.operator(principal, role), name))
-    print(write_folder(skill, folder))
+    written = str(write_folder(skill, folder))
+    if as_json:
+        common.print_json({"folder": written})
+    else:
+        print(written)
 
 
 @app.command("import")

@@ -1,0 +1,30 @@
+"""What every command shares: its input, `--config` and `--json`."""
+
+import json
+import socket
+import subprocess
+import sys
+
+from sluicegate.config import load_config
+from tests.support.site import COMMAND
+
+
+def test_standard_input_may_be_a_socket_as_it_is_under_node(site):
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        ours.sendall("\ufeffto ann@example.com\r\n".encode())
+        ours.shutdown(socket.SHUT_WR)
+        command = [*COMMAND, "mask", "-", "--pii", "EMAIL=redact", "--json"]
+        printed = subprocess.check_output(command, stdin=theirs, cwd=site.folder)
+    assert json.loads(printed)["text"] == "to [EMAIL_REDACTED]\n"
+
+
+def test_the_copied_bank_needs_no_activated_environment(site):
+    folder = site.json("demo", "--copy", "bank")["folder"]
+    services = load_config(site.folder / folder / "sluicegate.toml").services
+    assert {service.command for service in services.values()} == {sys.executable}
+
+
+def test_skill_export_names_its_folder_as_json(site):
+    folder = site.json("skill", "export", "read-pages", "out")["folder"]
+    assert (site.folder / folder / "SKILL.md").is_file()
