@@ -76,6 +76,13 @@ def test_text_output_has_zones_and_no_control_characters(site, execution):
         assert "hr\\x1b[2J" in text
 
 
+def test_a_narrow_terminal_leaves_ids_whole(site, execution, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    app(["audit", "list", "--config", str(site.path)], standalone_mode=False)
+    assert execution in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -50,7 +50,7 @@ def list_pending(
     elif pending:
         keys = ("id", "principal", "tool", "requested_at", "expires_at")
         rows = ([legible(approval[key]) for key in keys] for approval in pending)
-        common.print_table(("ID", "PRINCIPAL", "TOOL", "REQUESTED", "EXPIRES"), rows)
+        common.print_table(("ID", "PRINCIPAL", "TOOL", "REQUESTED", "EXPIRES"), rows, fit=False)
     else:
         print("No request is waiting.")
 

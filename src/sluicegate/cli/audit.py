@@ -108,7 +108,8 @@ def show(
         shared.record_read(state, queries.read_event(operator(), "execution", None, execution))
         found = queries.detail(connection, state.keys, execution)
     if found is None:
-        raise GatewayError(Code.NOT_FOUND, "The log has no execution with that id.")
+        message = "The log has no execution with that id. Give all of it, as `audit list` does."
+        raise GatewayError(Code.NOT_FOUND, message)
     if not as_json:
         _print_detail(found, shown_in)
         return
@@ -249,7 +250,7 @@ def _print_rows(rows: "list[Row]", columns: tuple[str, ...], zone: tzinfo | None
         return
     # On one line each: a line break in a caller's text must not pose as another row.
     cells = ([" ".join(_cell(row[name], zone).split()) for name in columns] for row in rows)
-    print_table([name.replace("_", " ") for name in columns], cells)
+    print_table([name.replace("_", " ") for name in columns], cells, fit=False)
 
 
 def _print_detail(found: "Detail", zone: tzinfo | None) -> None:

@@ -105,7 +105,10 @@ def printable(text: object) -> str:
     return "" if text is None else str(text).translate(_CONTROLS)
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], *, fit: bool = True
+) -> None:
+    """Fitting a terminal folds cells, and an ID that is folded cannot be copied."""
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
@@ -114,4 +117,4 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     table = Table(*columns, box=None, pad_edge=False)
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 1000).print(table)
+    Console(width=None if fit and sys.stdout.isatty() else 1000).print(table)
