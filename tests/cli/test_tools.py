@@ -50,3 +50,7 @@ def test_an_exported_tree_types_a_script(crm):
     )
     done = run_deno(crm.folder, "check", "--no-config", "scripts/mine.ts")
     assert done.returncode == 0, done.stderr
+
+
+def test_an_empty_list_does_not_blame_policy_when_there_is_no_service(site):
+    assert "has no service" in site.cli("tools", "list").stderr

@@ -13,8 +13,8 @@ import psutil
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from prometheus_client.parser import text_string_to_metric_families
-from sluicegate.client import Client
 
+from sluicegate.client import Client
 from sluicegate.core import exact
 from tests.support.doors import bearer
 from tests.support.machine import eventually, wait_until

@@ -42,6 +42,8 @@ def list_tools(
         )
     elif rows:
         common.print_table(("TOOL", "IN A SCRIPT", "SUMMARY"), rows)
+    elif not common.load(config).services:
+        print(f"{config} has no service. Add one under [services.NAME].", file=sys.stderr)
     else:
         print(f"No policy lets {principal!r} call any tool that is listed.", file=sys.stderr)
 
