@@ -47,7 +47,7 @@ class Agent:
         reply = (await self.http.post("/mcp", json=message)).json()["result"]["structuredContent"]
         error = reply["error"] and Error(reply["error"]["code"], 0, reply["error"]["message"])
         right = [row["id"] for row in reply["result"] or ()] == [first, first + 1, first + 2]
-        self.tally.judge("read over MCP", Report("", "", reply["result"], error), right)
+        self.tally.judge("read over MCP", Report("", "", reply["result"], error, ()), right)
 
     async def pay(self) -> None:
         number = next(_numbers)
