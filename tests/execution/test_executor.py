@@ -26,6 +26,20 @@ async def test_output_result_and_error_are_masked(bench):
     assert "ada@example.com" not in said
 
 
+async def test_a_total_that_looks_like_a_mobile_number_stays_a_number(bench):
+    report = await bench.run("return [13601999123, { all: 13601999123 }];")
+    assert (report.result, report.notices) == ([13601999123, {"all": 13601999123}], ())
+
+
+async def test_a_card_or_a_named_phone_is_masked_even_as_a_number(bench):
+    report = await bench.run("return [4111111111111111, { phone: 13601999123 }, '13601999123'];")
+    assert "1111" not in str(report.result)
+    assert "13601999123" not in str(report.result)
+    (notice,) = report.notices
+    assert notice.kind == "output_masked"
+    assert "1 CREDIT_CARD, 2 PHONE" in notice.message
+
+
 async def test_output_is_withheld_when_the_masker_fails(bench, monkeypatch):
     async def fail(*_):
         raise GatewayError(Code.UNFILTERABLE_RESULT, "The masker failed.")
@@ -170,7 +184,8 @@ async def test_cut_output_is_announced_and_holds_no_part_of_an_identifier(tight,
     )
     code = f"console.log('-'.repeat({shift * 17}) + (' ' + {address}).repeat(200)); return 1;"
     report = await tight.run(code)
-    assert (report.result, [notice.kind for notice in report.notices]) == (1, ["output_truncated"])
+    assert report.result == 1
+    assert [notice.kind for notice in report.notices] == ["output_truncated", "output_masked"]
     assert 0 < len(report.output) <= 1024
     assert "customer" not in report.output
 

@@ -77,6 +77,13 @@ async def release(
             "Print a summary, and keep the data in /workspace."
         )
         execution.notify(Notice("output_truncated", message))
+    if masked.counts:
+        found = ", ".join(f"{count} {entity}" for entity, count in sorted(masked.counts.items()))
+        message = (
+            f"What the script gave back was masked where it looked like personal data: {found}. "
+            "If that hid a total, return it as a number and not as text."
+        )
+        execution.notify(Notice("output_masked", message))
     if ending.rounded:
         execution.notify(_ROUNDED)
     return Released(output, result, error, masked.counts)

@@ -8,7 +8,7 @@ from typing import Any
 
 from sluicegate.core import exact
 from sluicegate.core.exact import Json
-from sluicegate.masking.fields import UNNAMED, Fields
+from sluicegate.masking.fields import ORDINARY, UNNAMED, Fields
 
 _SCALARS = {str, int, Decimal}
 _PAIR_NAMES = ("name", "key", "field", "label", "type", "Name", "Key")
@@ -44,9 +44,12 @@ class Column:
 class Document:
     """Walks one depth at a time and like rows together, so that most of the work is done in C."""
 
-    def __init__(self, value: Json, fields: Fields, *, attachments: bool = False) -> None:
-        """With `attachments`, the base64 of a binary block is left out."""
-        self._fields, self._attachments = fields, attachments
+    def __init__(
+        self, value: Json, fields: Fields, *, attachments: bool = False, computed: bool = False
+    ) -> None:
+        """With `attachments`, the base64 of a binary block is left out. With `computed`, a number
+        is taken for an amount unless its field says otherwise."""
+        self._fields, self._attachments, self._computed = fields, attachments, computed
         self._root = [value]
         self.columns: list[Column] = []
         self.keys: set[str] = set()
@@ -80,6 +83,8 @@ class Document:
         level, self._next = self._next, defaultdict(Column)
         alike: defaultdict[tuple[str, ...], list[dict[str, Json]]] = defaultdict(list)
         for name, column in level.items():
+            if self._computed and self._fields(name) is UNNAMED:
+                column = self._take_amounts(column)
             starts = ""
             if _SCALARS.issuperset(map(type, column.values)):
                 column.texts = list(map(str, column.values))
@@ -102,6 +107,16 @@ class Document:
             else:
                 for holder in objects:
                     self._add_members(holder, dict(zip(keys, names, strict=True)))
+
+    def _take_amounts(self, column: Column) -> Column:
+        """Make a column of the numbers, and return the rest."""
+        amounts, rest = Column(), Column()
+        for holder, place, item in zip(column.holders, column.places, column.values, strict=True):
+            (amounts if type(item) in (int, Decimal) else rest).extend([holder], [place], [item])
+        if amounts.values:
+            amounts.field, amounts.texts = ORDINARY, list(map(str, amounts.values))
+            self.columns.append(amounts)
+        return rest
 
     def _open(self, name: str, column: Column, alike: dict[Any, list[Any]]) -> Column:
         """Copy the column's lists and objects for the next depth, and return the rest."""

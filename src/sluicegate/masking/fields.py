@@ -25,7 +25,7 @@ class Field:
 
 
 UNNAMED = Field()
-_ORDINARY = Field(ordinary=True)
+ORDINARY = Field(ordinary=True)
 
 
 class Fields:
@@ -55,7 +55,7 @@ class Fields:
             if (last := _singular(words[-1])).endswith(self._endings):
                 return self._named[max(filter(last.endswith, self._endings), key=len)]
             if self._ordinary.intersection(tails[:-1]):  # "account value" is no account
-                return _ORDINARY
+                return ORDINARY
             ordinary |= any(t in self._ordinary or _singular(t) in self._ordinary for t in tails)
             filler = next((t for t in tails if {t, _singular(t)} & self._fillers), None)
             if filler is not None:
@@ -64,7 +64,7 @@ class Fields:
                 words[-1] = last.removesuffix(glued)
             else:
                 break
-        return _ORDINARY if ordinary else UNNAMED
+        return ORDINARY if ordinary else UNNAMED
 
 
 def _words(name: str) -> list[str]:

@@ -71,6 +71,7 @@ class Masker:
         joinable: bool,
         reveals: Sequence[Reveal] = (),
         attachments: bool = False,
+        computed: bool = False,
     ) -> Masked:
         """Only what came from an upstream is `joinable`.
 
@@ -86,7 +87,7 @@ class Masker:
 
         def work(seconds: float) -> Masked:
             fields = self._fields(asked)
-            document = Document(value, fields, attachments=attachments)
+            document = Document(value, fields, attachments=attachments, computed=computed)
             names = self._ner.spans(document, asked) if asked else {}
             detector = Detector(self._finder, fields, time.monotonic() + seconds)
             treatment = Treatment(treatments, self._subjects, placeholders, reveals)
@@ -115,9 +116,14 @@ class Masker:
         return (await self.mask(value, principal_id, {}, joinable=False)).value
 
     async def scrub_output(self, value: Json, execution: Execution) -> Masked:
-        """What a script gives back. Entities that a policy released to it stay as they are."""
+        """What a script gives back. Entities that a policy released to it stay as they are.
+
+        Its inputs were masked, so a bare number is its own sum, however like a phone it looks.
+        """
         allowed = dict.fromkeys(execution.pii_allowed, "allow")
-        return await self.mask(value, execution.principal.id, allowed, joinable=False)
+        return await self.mask(
+            value, execution.principal.id, allowed, joinable=False, computed=True
+        )
 
     def subject(self, entity: str, value: str) -> bytes:
         """The keyed hash under which the audit log indexes a value, however it is spelt."""
