@@ -26,6 +26,7 @@ async def bank(tmp_path_factory):
     grants = {
         "get": {},
         "outsider": {},
+        "padded": {},
         "update": {},
         "fail": {"pii": {"*": "allow"}},
         "open": {"pii": {"EMAIL": "allow"}},
@@ -40,6 +41,7 @@ async def bank(tmp_path_factory):
         for name in ("get", "open", "closed", "blocked"):
             upstream.tool(name, ANN)
         upstream.tool("outsider", OUTSIDER)
+        upstream.tool("padded", {"account_number": "0066880022"})
         upstream.tool("update")
         upstream.tool("send")
         upstream.tool("keyed", {"id": 1, "ann@example.com": 2})
@@ -132,6 +134,36 @@ async def test_a_revealed_value_does_not_come_back_in_an_answer_or_an_error(bank
     assert (await call("pay", to=account)).result == f"Paid {account}."
     assert sent(bank, "pay") == [{"to": 55779911}]
     assert (await call("bounce", to=account)).error.message.endswith(f"Unknown: {account}")
+
+
+@pytest.mark.parametrize("padding", [0, 190])  # the second puts the message's cut in the value
+async def test_a_refusal_does_not_quote_a_revealed_key(bank, call, padding):
+    account = (await call("get")).result["account_number"]
+    report = await call("send", to={"x" * padding + account: "[EMAIL_REDACTED]"})
+    assert "take the place of real data" in report.error.message
+    assert "5577991" not in report.error.message + recorded(bank, report, "error_message")
+
+
+@pytest.mark.parametrize("text", ["0{0}", "{0}0", "{0}{0}"])
+async def test_digits_beside_a_placeholder_do_not_hide_its_echo(bank, call, text):
+    account = (await call("get")).result["account_number"]
+    report = await call("bounce", to=text.format(account))
+    assert "55779911" not in report.error.message
+    assert (report.error.code, sent(bank, "bounce")) == (Code.POLICY_DENIED, [])
+
+
+@pytest.mark.parametrize("text", ["[{0}e1]", "[{0}.5E-3]", '["\\u{0}"]'])
+async def test_json_around_a_placeholder_does_not_hide_its_echo(bank, call, text):
+    account = (await call("get")).result["account_number"]
+    report = await call("send", to=text.format(account))
+    assert "55779911" not in str(report.to_json())
+    assert (report.error.code, sent(bank, "send")) == (Code.POLICY_DENIED, [])
+
+
+async def test_a_revealed_value_keeps_its_leading_zeros(bank, call):
+    report = await call("pay", to=(await call("padded")).result["account_number"])
+    assert "66880022" not in str(report.to_json())
+    assert (report.error.code, sent(bank, "pay")) == (Code.VALIDATION_FAILED, [])
 
 
 async def test_guesses_are_counted_audited_and_limited_for_each_principal(bank, call):

@@ -1,5 +1,6 @@
 """Placeholders on their way out: revealed where policy says, and refused everywhere else."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -16,6 +17,12 @@ from sluicegate.masking.vault import Vault
 from sluicegate.policy.engine import PolicyEngine
 from sluicegate.store import counters
 from sluicegate.store.state import State
+
+_INTEGER = re.compile(r"0|[1-9][0-9]*")  # any other spelling would change on becoming a number
+# What would make a value, here NUL, part of a longer number or of an escape sequence.
+_RUN_TOGETHER = re.compile(
+    r"[0-9\0]\0|\0[0-9]|\0(?:\.[0-9\0]*)?e[-+]?[0-9\0]|\\(?:[ux][0-9a-f]{0,7})?\0", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,30 +60,28 @@ class Placeholders:
                 reveals[Reveal(".".join(path), entity, name, values[name])] = None
                 return values[name]
 
-            if not covers(grants.reveal, path):
-                return text
-            revealed = placeholder.substitute(text, value_of)
-            if revealed != text and revealed.isdecimal() and _takes_integer(call, path):
+            revealed = text
+            if covers(grants.reveal, path):
+                _check_apart(path, text)
+                revealed = placeholder.substitute(text, value_of)
+            # Here, where `path` is still the caller's own text: a revealed key must not be quoted.
+            if placeholder.is_in(revealed) and not covers(grants.pass_placeholders, path):
+                raise _in_place_of_data(_name(path))
+            if revealed != text and _INTEGER.fullmatch(revealed) and _takes_integer(call, path):
                 return int(revealed)
             return revealed
 
         arguments = map_texts(call.arguments, reveal)
-        restored = replace(call, arguments=arguments, reveals=tuple(reveals))
-        self.enforce(restored, grants)
-        return restored
+        return replace(call, arguments=arguments, reveals=tuple(reveals))
 
     def enforce(self, call: Call, decision: Decision) -> None:
-        """Also called with the real decision: a revealed value may have changed the resource."""
+        """By the real decision, which a reload may have made stricter than `restore` knew."""
         for reveal in call.reveals:
             if not covers(decision.reveal, (reveal.argument,)):
                 raise _refusal(f"The policy does not reveal {_name((reveal.argument,))} here.")
         for path, _ in _masked_texts(call.arguments):
             if not covers(decision.pass_placeholders, path):
-                raise _refusal(
-                    f"A placeholder in {_name(path)} would take the place of "
-                    "real data. Leave that field out. An operator can name the argument in a "
-                    "policy's `reveal`, to send the real value, or `pass_placeholders`."
-                )
+                raise _in_place_of_data("an argument" if call.reveals else _name(path))
 
     async def charge_guesses(self, call: Call) -> Mapping[str, int]:
         """Raw PII in the arguments: through a tool that echoes, each is a guess at a placeholder"""
@@ -118,6 +123,15 @@ def _masked_texts(arguments: Json) -> list[tuple[Path, str]]:
     return found
 
 
+def _check_apart(path: Path, text: str) -> None:
+    """A value that runs into the text around it would not be known again in the tool's answer."""
+    if _RUN_TOGETHER.search(placeholder.substitute(text.replace("\0", " "), lambda *_: "\0")):
+        raise _refusal(
+            f"A placeholder in {_name(path)} touches a digit, an exponent, a backslash or another "
+            "placeholder. Put a space between them."
+        )
+
+
 def _takes_integer(call: Call, path: Path) -> bool:
     """A number that was masked became text. It is a number again if the tool takes nothing else."""
     schema: Json = call.tool.input_schema
@@ -131,6 +145,14 @@ def _takes_integer(call: Call, path: Path) -> bool:
 
 def _name(path: Path) -> str:
     return f"the argument {'.'.join(path)[:200]!r}" if path else "an argument's name"
+
+
+def _in_place_of_data(where: str) -> GatewayError:
+    return _refusal(
+        f"A placeholder in {where} would take the place of real data. Leave that field out. "
+        "An operator can name the argument in a policy's `reveal`, to send the real value, or "
+        "`pass_placeholders`."
+    )
 
 
 def _refusal(message: str) -> GatewayError:
