@@ -80,13 +80,15 @@ class Approvals:
                     retryable=True,
                 )
 
-    async def pending(self) -> list[Approval]:
-        """The oldest first."""
+    async def pending(self, viewer: Principal | None = None) -> list[Approval]:
+        """The oldest first. A `viewer` gets its own requests without arguments and reasons."""
         query = sa.select(table).where(_waiting()).order_by(table.c.requested_at).limit(MAX_LISTED)
-        return await self.state.database.read(lambda c: list(map(self._open, c.execute(query))))
+        return await self.state.database.read(
+            lambda c: [self._open(row, viewer) for row in c.execute(query)]
+        )
 
-    async def get(self, request_id: str) -> Approval:
-        return self._open(await self._row(request_id))
+    async def get(self, request_id: str, viewer: Principal | None = None) -> Approval:
+        return self._open(await self._row(request_id), viewer)
 
     async def decide(self, request_id: str, approver: Principal, approve: bool) -> Approval:
         if not scopes.covers(approver.scopes, scopes.APPROVE):
@@ -94,7 +96,7 @@ class Approvals:
                 Code.POLICY_DENIED, "Deciding needs a token with the `approve` scope."
             )
         row = await self._row(request_id)
-        if approver.id == row.principal or (row.client_id and approver.client_id == row.client_id):
+        if _is_own(row, approver):
             raise GatewayError(Code.POLICY_DENIED, "Someone else must decide on your own call.")
 
         # Claim it, record it, and only then let it count: no call runs on an unrecorded approval.
@@ -210,8 +212,11 @@ class Approvals:
             return row
         raise GatewayError(Code.NOT_FOUND, "No approval request has that ID. It may have expired.")
 
-    def _open(self, row: Any) -> Approval:
+    def _open(self, row: Any, viewer: Principal | None) -> Approval:
         shown = exact.loads(self.state.keys.decrypt(row.sealed, _context(row.id, row.fingerprint)))
+        if viewer and _is_own(row, viewer):
+            # Or asking for approval would show a caller the values behind its placeholders.
+            shown |= {"arguments": None, "reasons": ()}
         lapsed = row.status in ("pending", "approved") and row.expires_at <= time.time()
         return Approval(
             id=row.id,
@@ -227,6 +232,10 @@ class Approvals:
             expires_at=row.expires_at,
             decided_by=row.decided_by,
         )
+
+
+def _is_own(row: Any, who: Principal) -> bool:
+    return who.id == row.principal or bool(row.client_id and who.client_id == row.client_id)
 
 
 def _waiting() -> sa.ColumnElement[bool]:

@@ -8,7 +8,7 @@ import pytest
 
 from sluicegate.audit.retention import purge
 from sluicegate.server import console
-from tests.support.doors import open_doors
+from tests.support.doors import bearer, open_doors
 from tests.support.machine import eventually
 from tests.support.site import ALLOW_ALL, principal
 
@@ -57,6 +57,32 @@ async def test_nobody_approves_their_own_call(doors, signed_in):
     erin, request = await signed_in(name="erin"), await held(doors, "erin")
     form = {"csrf": erin.csrf, "answer": "approve"}
     assert (await erin.post(f"/console/approvals/{request}", data=form)).status_code == 403
+
+
+async def test_an_approver_is_not_shown_the_arguments_of_their_own_call(doors, signed_in):
+    """They hold revealed values, so a request would turn any placeholder into its value."""
+    report = await doors.gateway.call_tool(principal("fay"), "payments.transfer", {"to": "x-ray"})
+    request = report.error.details["approval_id"]
+    for name, shown in (("fay", False), ("gus", True)):
+        headers, browser = (
+            bearer(await doors.token("approve", name=name)),
+            await signed_in(name=name),
+        )
+        for response in (
+            await doors.http.get("/approvals", headers=headers),
+            await doors.http.get(f"/approvals/{request}", headers=headers),
+            await browser.get("/console/approvals"),
+        ):
+            assert request in response.text
+            assert ("x-ray" in response.text) == shown, response.url
+
+
+async def test_each_look_at_the_queue_over_http_is_on_record(doors):
+    request, headers = await held(doors, "hal"), bearer(await doors.token("approve", name="ida"))
+    for path in ("/approvals", f"/approvals/{request}"):
+        assert (await doors.http.get(path, headers=headers)).is_success
+    looks = [event["what"] for event in doors.events("log.read") if event["principal"] == "ida"]
+    assert looks == ["approvals", "approvals"]
 
 
 async def test_every_page_has_the_content_policy(doors, signed_in):

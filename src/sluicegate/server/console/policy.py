@@ -24,13 +24,13 @@ def routes(console: Console) -> list[Route]:
         # An approver sees real values where the agent saw placeholders, so the look is recorded.
         await gateway.audit.append(read_event(visit.principal, "approvals"))
         decided = visit.fields.get("decided")
-        pending = await gateway.approvals.pending()
+        pending = await gateway.approvals.pending(visit.principal)
         return await console.render(
             "approvals",
             visit,
             pending=pending[:_MOST_SHOWN],
             more=len(pending[_MOST_SHOWN:]),
-            decided=await gateway.approvals.get(decided) if decided else None,
+            decided=await gateway.approvals.get(decided, visit.principal) if decided else None,
         )
 
     async def decide(visit: Visit) -> Response:
