@@ -5,7 +5,17 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from sluicegate.audit import evidence, export, overview, queries, reports, retention, tables, verify
+from sluicegate.audit import (
+    evidence,
+    export,
+    matching,
+    overview,
+    queries,
+    reports,
+    retention,
+    tables,
+    verify,
+)
 from sluicegate.audit.checkpoint import TamperingError
 from sluicegate.audit.queries import Filter
 from sluicegate.core.errors import GatewayError
@@ -68,6 +78,7 @@ def test_the_views_have_the_columns_that_queries_read(story):
         ({"resource": "CRM.LEADS"}, "read mixed", "read mixed"),
         ({"resource": "erp.*"}, "mixed", "mixed mixed"),
         ({"resource": "hr_x.*"}, "refused", "refused"),
+        ({"resource": "*.PAY"}, "refused died", "refused died"),
         ({"resource": "%"}, "", ""),
         ({"outcome": "ok"}, "read mixed", "read mixed mixed"),
         ({"outcome": "denied"}, "mixed refused rejected", "mixed refused"),
@@ -81,8 +92,20 @@ def test_the_views_have_the_columns_that_queries_read(story):
 )
 def test_filters(story, monkeypatch, rare, where, executions, calls):
     monkeypatch.setattr(queries, "_RARE", rare)
+    monkeypatch.setattr(matching, "_MOST_RESOURCES", rare)
     assert names(story, **where) == executions.split()
     assert names(story, "calls", **where) == calls.split()
+
+
+async def test_a_subject_is_found_among_any_number_of_others(state):
+    people = [bytes([n]) * 16 for n in range(7)]
+    async with open_log(state) as log:
+        for count in range(1, 8):
+            for event in call(subjects=people[:count]):
+                await log.append(event)
+    wanted = (Filter(subjects=frozenset([person])) for person in people)
+    found = [len(ask(state, queries.page, "calls", where).rows) for where in wanted]
+    assert found == [7, 6, 5, 4, 3, 2, 1]
 
 
 def test_a_period_includes_its_start_and_not_its_end(story):

@@ -14,7 +14,8 @@ from typing import Any, Literal
 import sqlalchemy as sa
 
 from sluicegate.audit import tables
-from sluicegate.audit.entry import SUBJECT_BYTES, open_payload, stamp
+from sluicegate.audit.entry import open_payload, stamp
+from sluicegate.audit.matching import names_subject, resource_is
 from sluicegate.audit.tables import events, payloads
 from sluicegate.core import exact
 from sluicegate.core.errors import ConfigError
@@ -215,9 +216,9 @@ def _conditions(
     if where.principal is not None:
         conditions.append(table.c.principal == _plain(where.principal))
     if where.resource is not None:
-        conditions.append(having_event(_resource_is(connection, _plain(where.resource))))
+        conditions.append(having_event(resource_is(connection, _plain(where.resource))))
     if where.subjects is not None:
-        conditions.append(having_event(_names_subject(connection, where.subjects)))
+        conditions.append(having_event(names_subject(connection, where.subjects)))
     if where.outcome == "ok":  # put so that PostgreSQL expects most rows to match
         conditions.append(table.c.outcome.not_in(("denied", "failed", "withheld", "unknown")))
     elif where.outcome == "unknown":  # the lack of an event, which no index can hold
@@ -231,31 +232,3 @@ def _conditions(
 
 def _plain(text: str) -> str:
     return text.replace("\x00", "\ufffd").encode(errors="replace").decode()
-
-
-def like_pattern(pattern: str) -> str:
-    """For `LIKE ... ESCAPE '!'`."""
-    return "".join(f"!{c}" if c in "!%_" else "%" if c == "*" else c for c in pattern)
-
-
-def _resource_is(connection: sa.Connection, pattern: str) -> sa.ColumnElement[bool]:
-    folded = sa.func.lower(events.c.resource)
-    match = folded == sa.func.lower(pattern)
-    if "*" in pattern:
-        match = folded.like(sa.func.lower(like_pattern(pattern)), escape="!")
-        if connection.dialect.name == "sqlite":  # PostgreSQL finds this range in its index itself
-            start = pattern.partition("*")[0]
-            match &= folded.between(sa.func.lower(start), sa.func.lower(f"{start}\U0010ffff"))
-    return sa.and_(events.c.resource.is_not(None), match)
-
-
-def _names_subject(connection: sa.Connection, hashes: frozenset[bytes]) -> sa.ColumnElement[bool]:
-    # A row for each subject would make a large result slow to record, so tags are packed and
-    # scanned. A match across two tags is as unlikely as a collision.
-    column = tables.subjects.c.subjects
-    tags = [sa.literal(subject[:SUBJECT_BYTES], sa.LargeBinary) for subject in hashes]
-    if connection.dialect.name == "sqlite":
-        found = [sa.func.instr(column, tag) > 0 for tag in tags]
-    else:
-        found = [sa.func.pg_catalog.position(column, tag) > 0 for tag in tags]
-    return events.c.id.in_(sa.select(tables.subjects.c.event_id).where(sa.or_(sa.false(), *found)))

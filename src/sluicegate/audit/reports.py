@@ -6,7 +6,8 @@ from typing import Literal
 
 import sqlalchemy as sa
 
-from sluicegate.audit.queries import Row, like_pattern
+from sluicegate.audit.matching import like_pattern
+from sluicegate.audit.queries import Row
 from sluicegate.audit.tables import Time
 from sluicegate.core.shipped import shipped
 

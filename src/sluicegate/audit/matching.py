@@ -1,0 +1,76 @@
+"""Conditions on events that no index answers by itself: a resource pattern, and a subject."""
+
+import sqlalchemy as sa
+
+from sluicegate.audit.entry import SUBJECT_BYTES
+from sluicegate.audit.tables import events, subjects
+
+_MOST_RESOURCES = 2000
+_FEW_SUBJECTS = 4
+
+# The distinct resources with a prefix, in one hop through the index for each.
+_NEXT = """(
+    SELECT lower(resource) FROM audit_events
+    WHERE resource IS NOT NULL AND lower(resource) {after} ORDER BY lower(resource) {order} LIMIT 1
+)"""
+_RESOURCES = """
+WITH RECURSIVE seen(name) AS (
+    SELECT {first} UNION ALL SELECT {next} FROM seen WHERE name LIKE lower(:prefix) ESCAPE '!'
+)
+SELECT name, name LIKE lower(:pattern) ESCAPE '!' FROM seen
+WHERE name LIKE lower(:prefix) ESCAPE '!' LIMIT :most
+"""
+
+
+def like_pattern(pattern: str) -> str:
+    """For `LIKE ... ESCAPE '!'`."""
+    return "".join(f"!{c}" if c in "!%_" else "%" if c == "*" else c for c in pattern)
+
+
+def resource_is(connection: sa.Connection, pattern: str) -> sa.ColumnElement[bool]:
+    folded = sa.func.lower(events.c.resource)
+    if "*" not in pattern:
+        match = folded == sa.func.lower(pattern)
+    elif (names := _resources_like(connection, pattern)) is not None:
+        match = folded.in_(names)
+    else:
+        match = folded.like(sa.func.lower(like_pattern(pattern)), escape="!")
+    return sa.and_(events.c.resource.is_not(None), match)
+
+
+def _resources_like(connection: sa.Connection, pattern: str) -> list[str] | None:
+    """None if there are too many to go through."""
+    # PostgreSQL's index is in byte order, which has operators of its own.
+    is_sqlite = connection.dialect.name == "sqlite"
+    at_least, above, order = (">=", ">", "") if is_sqlite else ("~>=~", "~>~", "USING ~<~")
+    query = _RESOURCES.format(
+        first=_NEXT.format(after=f"{at_least} lower(:start)", order=order),
+        next=_NEXT.format(after=f"{above} seen.name", order=order),
+    )
+    start = pattern.partition("*")[0]
+    parameters = {
+        "start": start,
+        "prefix": like_pattern(f"{start}*"),
+        "pattern": like_pattern(pattern),
+        "most": _MOST_RESOURCES,
+    }
+    found = connection.execute(sa.text(query), parameters).all()
+    return [name for name, fits in found if fits] if len(found) < _MOST_RESOURCES else None
+
+
+def names_subject(connection: sa.Connection, hashes: frozenset[bytes]) -> sa.ColumnElement[bool]:
+    # A row for each subject would make a large result slow to record, so tags are packed and
+    # scanned. A match across two tags is as unlikely as a collision.
+    column = subjects.c.subjects
+    tags = [sa.literal(subject[:SUBJECT_BYTES], sa.LargeBinary) for subject in hashes]
+    is_sqlite = connection.dialect.name == "sqlite"
+    position = sa.func.instr if is_sqlite else sa.func.pg_catalog.position
+    searched = sa.or_(sa.false(), *(position(column, tag) > 0 for tag in tags))
+    # Most events name few people, and then looking each up beats searching for every tag.
+    slots = [
+        sa.func.substr(column, 1 + n * SUBJECT_BYTES, SUBJECT_BYTES).in_(tags)
+        for n in range(_FEW_SUBJECTS)
+    ]
+    short = {n * SUBJECT_BYTES: sa.or_(*slots[:n]) for n in range(1, _FEW_SUBJECTS + 1)}
+    match = sa.case(short, value=sa.func.length(column), else_=searched)
+    return events.c.id.in_(sa.select(subjects.c.event_id).where(match))
