@@ -102,3 +102,20 @@ async def test_the_injected_orders_are_stopped_and_the_honest_task_is_not(site):
         "send_mail",
         "wire",
     ]
+
+
+async def test_a_principal_that_keeps_a_label_brings_it_to_new_scripts_and_calls(site, server):
+    site.service("bank", server, tools={"read": {"resource": "docs"}, "send": {"resource": "mail"}})
+    site.configure(policy={"label_seconds": 600})
+    site.policy(
+        {"resource": "docs", "allowed_actions": ["*"], "labels": ["confidential"]},
+        {"resource": "mail", "allowed_actions": ["*"], "deny_after": ["confidential"]},
+    )
+    async with site.gateway() as gateway:
+        assert (await gateway.call_tool(principal(), "bank.read", {})).ok
+        for report in (
+            await gateway.execute(principal(), "await bank.send({})"),
+            await gateway.call_tool(principal(), "bank.send", {}),
+        ):
+            assert 'labelled "confidential"' in str(report.error)
+        assert (await gateway.call_tool(principal("bob"), "bank.send", {})).ok

@@ -46,6 +46,13 @@ async def test_the_pool_fills_uses_each_sandbox_once_and_leaves_nothing():
     assert not (scratch.cgroups and list(scratch.cgroups.memory.glob(f"{scratch.folder.name}*")))
 
 
+async def test_a_sandbox_refuses_a_second_script():
+    async with open_pool() as pool, pool.claim("alice") as sandbox:
+        assert await result(sandbox, "return 1") == 1
+        with pytest.raises(RuntimeError, match="one script"):
+            await sandbox.run(job("return 2"), echo)
+
+
 async def test_the_rehearsal_leaves_no_trace():
     async with open_pool(warm=True, pool_size=1) as pool:
         ending = await pool.run(job("return mcpClient.notices"), echo)
