@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -13,7 +12,7 @@ from sluicegate.audit.settings import AuditSettings
 from sluicegate.auth.settings import AuthSettings
 from sluicegate.core.errors import ConfigError
 from sluicegate.core.listeners import ServerSettings
-from sluicegate.core.settings import ConfigPath, Settings, explain, read_text
+from sluicegate.core.settings import ConfigPath, Settings, explain, read_toml
 from sluicegate.execution.settings import LimitSettings, WorkspaceSettings
 from sluicegate.interceptors.settings import InterceptorSettings
 from sluicegate.masking.settings import MaskingSettings
@@ -73,10 +72,7 @@ def load_config(path: Path) -> Config:
         raise ConfigError(
             f"{path}: no such file. Write one with `sluicegate init`, or pass --config."
         )
-    try:
-        table = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise ConfigError(f"{path}: not valid TOML: {error}.") from None
+    table = read_toml(path)
     try:
         return Config.model_validate(
             _expand(table, f"{path}: "), context={"base": path.absolute().parent}

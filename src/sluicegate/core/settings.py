@@ -1,6 +1,9 @@
 """The base of every section of `sluicegate.toml`, and readable errors for users' files."""
 
 import difflib
+import re
+import tomllib
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,6 +18,18 @@ from pydantic import (
 )
 
 from sluicegate.core.errors import ConfigError
+
+# By pydantic's type of error. Its own words for these name Python's types, not the file's.
+_LIST = "Input should be a valid list, in square brackets"
+_TABLE = "Input should be keys with their values"
+_WORDING = {
+    "tuple_type": _LIST,
+    "list_type": _LIST,
+    "frozen_set_type": _LIST,
+    "dict_type": _TABLE,
+    "model_type": _TABLE,
+    "string_type": "Input should be a valid string, in quotes",
+}
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
@@ -59,11 +74,41 @@ def read_text(path: Path) -> str:
         raise ConfigError(f"{path}: byte {error.start} is not UTF-8. Save it as UTF-8.") from None
 
 
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        hint = _toml_hint(text, str(error))
+        raise ConfigError(f"{path}: not valid TOML: {error}.{hint}") from None
+    except RecursionError:
+        raise ConfigError(f"{path}: not valid TOML: nested too deeply.") from None
+
+
+def _toml_hint(text: str, message: str) -> str:
+    """Names the usual causes, which are hard to see. The line is not quoted: it may be secret."""
+    place = re.search(r"line (\d+), column (\d+)\)$", message)
+    if not place:
+        return ""
+    line, column = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
+    found = line[column : column + 1]
+    if line.lstrip().startswith("```"):
+        return " Remove the Markdown fence."
+    if message.startswith(("Invalid hex", "Unescaped")):
+        return " Put text that holds a backslash in 'single quotes'."
+    if not found.isascii():
+        name = unicodedata.name(found, "unnamed")
+        return f" The character there is U+{ord(found):04X} ({name}). Retype it, or quote it."
+    if message.startswith("Invalid value") and (found.isalpha() or found in ("$", "/", ".", "~")):
+        return " Text goes in quotes, and true and false are in lower case."
+    return ""
+
+
 def explain(source: Path | str, error: ValidationError) -> ConfigError:
     """One line for each problem, with its place. Values are left out: they may be secrets."""
     lines = []
     for problem in error.errors():
         place = ".".join(map(str, problem["loc"]))
-        message = problem["msg"].removeprefix("Value error, ")
+        message = _WORDING.get(problem["type"]) or problem["msg"].removeprefix("Value error, ")
         lines.append(f"{source}: {place}: {message}" if place else f"{source}: {message}")
     return ConfigError("\n".join(lines))

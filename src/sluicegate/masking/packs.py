@@ -1,6 +1,5 @@
 """Rule packs: the TOML files that say what to look for. An operator's add to ours."""
 
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, StringConstraints, ValidationError, model_validator
 
 from sluicegate.core.errors import ConfigError
-from sluicegate.core.settings import Settings, did_you_mean, explain, read_text
+from sluicegate.core.settings import Settings, did_you_mean, explain, read_toml
 from sluicegate.core.shipped import shipped
 from sluicegate.masking.patterns import OperatorPattern, Pattern
 
@@ -160,9 +159,7 @@ def load_packs(extra: Iterable[Path] = ()) -> Packs:
 
 def _read(path: Path) -> _Pack:
     try:
-        return _Pack.model_validate(tomllib.loads(read_text(path)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ConfigError(f"{path}: not valid TOML: {error}.") from None
+        return _Pack.model_validate(read_toml(path))
     except ValidationError as error:
         raise explain(path, error) from None
 
