@@ -54,3 +54,27 @@ def test_an_exported_tree_types_a_script(crm):
 
 def test_an_empty_list_does_not_blame_policy_when_there_is_no_service(site):
     assert "has no service" in site.cli("tools", "list").stderr
+
+
+def test_a_service_that_no_policy_opens_is_named(crm, upstream):
+    crm.service("erp", upstream)
+    reason = "No policy lets 'local' call any tool of 'erp'."
+    listed = crm.cli("tools", "list")
+    assert "crm.get_lead" in listed.stdout
+    assert listed.stderr.strip() == reason
+    for command in ("list", "erp"), ("describe", "erp.get_lead"):
+        done = crm.cli("tools", *command)
+        assert (done.returncode, done.stderr.strip()) == (1, f"error: {reason}")
+
+
+def test_a_pinned_service_points_to_its_review(crm, upstream):
+    crm.service("crm", upstream, pinned=True)
+    assert "both accepted and allowed" in crm.cli("tools", "list", "crm").stderr
+
+
+def test_policy_is_not_blamed_for_a_service_that_is_down(site):
+    site.configure(services={"erp": {"command": "no-such-program"}})
+    site.policy({"resource": "erp", "allowed_actions": ["*"]})
+    said = site.cli("tools", "list").stderr
+    assert "could not be started" in said
+    assert "policy" not in said

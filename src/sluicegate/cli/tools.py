@@ -10,6 +10,7 @@ from sluicegate.cli import common
 
 if TYPE_CHECKING:
     from sluicegate.discovery.view import View
+    from sluicegate.upstream.settings import ServiceSettings
 
 app = typer.Typer(name="tools", help="See the tools that a principal sees.", no_args_is_help=True)
 
@@ -42,10 +43,13 @@ def list_tools(
         )
     elif rows:
         common.print_table(("TOOL", "IN A SCRIPT", "SUMMARY"), rows)
-    elif not common.load(config).services:
-        print(f"{config} has no service. Add one under [services.NAME].", file=sys.stderr)
-    else:
-        print(f"No policy lets {principal!r} call any tool that is listed.", file=sys.stderr)
+    if not service:
+        configured = common.load(config).services
+        if not configured:
+            print(f"{config} has no service. Add one under [services.NAME].", file=sys.stderr)
+        for name, settings in configured.items():
+            if name not in view.services and name not in view.unavailable:
+                print(_why_hidden(name, settings, principal), file=sys.stderr)
 
 
 @app.command()
@@ -106,6 +110,8 @@ def export(
 def _view(
     config: Path, principal: str, roles: list[str] | None, service: str | None = None
 ) -> "View":
+    from sluicegate.core.errors import Code, GatewayError
+
     settings = common.load(config)
 
     async def look() -> "View":
@@ -117,4 +123,18 @@ def _view(
                 caller, only=[service] if service else None, patient=True
             )
 
-    return common.run_async(look())
+    view = common.run_async(look())
+    if service and service in settings.services.keys() - {*view.services, *view.unavailable}:
+        # An agent is told that there is no such service. Whoever wrote the file knows better.
+        reason = _why_hidden(service, settings.services[service], principal)
+        raise GatewayError(Code.NOT_FOUND, reason)
+    return view
+
+
+def _why_hidden(name: str, settings: "ServiceSettings", principal: str) -> str:
+    if settings.pinned:
+        return (
+            f"No tool of {name!r} is both accepted and allowed to {principal!r}. "
+            "See `sluicegate policy pins`."
+        )
+    return f"No policy lets {principal!r} call any tool of {name!r}."
