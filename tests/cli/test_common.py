@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 import sys
+from importlib.metadata import version
 
 from sluicegate.config import load_config
 from tests.support.site import COMMAND
@@ -28,3 +29,23 @@ def test_the_copied_bank_needs_no_activated_environment(site):
 def test_skill_export_names_its_folder_as_json(site):
     folder = site.json("skill", "export", "read-pages", "out")["folder"]
     assert (site.folder / folder / "SKILL.md").is_file()
+
+
+def test_version_is_the_installed_one(site):
+    assert site.cli("--version").stdout == f"sluicegate {version('sluicegate')}\n"
+
+
+def test_the_banks_documents_can_be_listed_and_a_wrong_id_is_explained(site):
+    site.json("demo", "--copy", "bank")
+    script = """
+        const wrong = await Promise.allSettled([
+          documents.getDocument({ id: "none" }),
+          crm.get({ object: "leads", id: 0 }),
+        ]);
+        return [await documents.listDocuments(), ...wrong.map((call) => call.reason.message)];
+    """
+    done = site.cli("run", "-", "--config", "bank/sluicegate.toml", stdin=script)
+    listed, document, lead = json.loads(done.stdout)
+    assert listed == ["loan-1042", "fees"]
+    assert "no document with that ID" in document
+    assert "no lead with that ID" in lead

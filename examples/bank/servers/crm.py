@@ -5,9 +5,16 @@ from typing import Literal
 
 import data
 from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
 
 server = MCPServer("crm", log_level="WARNING")
 LEADS = {lead["id"]: lead for lead in data.leads()}
+
+
+def _lead(number: int) -> data.Row:
+    if number not in LEADS:
+        raise ToolError("there is no lead with that ID.")
+    return LEADS[number]
 
 
 @server.tool(structured_output=False)
@@ -20,14 +27,14 @@ def query(object: Literal["leads"], company: str = "") -> str:  # noqa: A002
 @server.tool(structured_output=False)
 def get(object: Literal["leads"], id: int) -> data.Row:  # noqa: A002
     """Read one record."""
-    return LEADS[id]
+    return _lead(id)
 
 
 @server.tool(structured_output=False)
 def update(object: Literal["leads"], id: int, fields: data.Row) -> data.Row:  # noqa: A002
     """Change fields of one record."""
-    LEADS[id].update(fields)
-    return LEADS[id]
+    _lead(id).update(fields)
+    return _lead(id)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ ORDERS = data.orders()
 
 @server.tool(structured_output=False)
 def get_recent_orders(days: int = 30) -> str:
-    """List the orders of the last days as JSON: id, date, customer_email, region, amount."""
+    """List the orders of the last days: id, date, customer_email, region, status, amount."""
     return json.dumps([order for order in ORDERS if order["days_ago"] < days])
 
 
