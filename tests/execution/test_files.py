@@ -113,6 +113,14 @@ def test_labels_stay_until_the_content_is_replaced(files):
         assert alice.stat("/workspace/b").labels == NONE
 
 
+def test_a_new_size_or_name_adds_the_labels_of_whoever_chose_it(files):
+    with files() as alice:
+        alice.write(A, b"xyz", NONE)
+        alice.truncate(A, 1, frozenset({"size"}))
+        alice.rename(A, "/workspace/b", frozenset({"name"}))
+        assert alice.stat("/workspace/b").labels == {"size", "name"}
+
+
 class _NoPii:
     async def scrub(self, value, _):
         return value
