@@ -17,7 +17,7 @@ SKILLS = "skills"
 NAMESPACE = "*"
 
 _FS = re.compile(r"(node:)?fs(/promises)?")
-_OURS = re.compile(r"(?:\.{0,2}/|@/)*+(mcp_services|servers|skills)(?:/(.*?))?(?:\.m?[jt]s|/)?")
+_OURS = re.compile(r"(?>\.{0,2}/|@/)*+(mcp_services|servers|skills)(?:/(.*?))?(?:\.m?[jt]s|/)?")
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,12 +25,12 @@ class _Kind:
 
 def _kind(delimiter: str) -> _Kind:
     d = re.escape(delimiter)
-    headings = rf"((?:[^\n{d}]{{0,48}}+{d})++[^\n{d}]{{0,48}}+)\n"
+    headings = rf"((?>[^\n{d}]{{0,48}}+{d})++[^\n{d}]{{0,48}}+)\n"
     return _Kind(
         delimiter,
         re.compile(headings),
         re.compile(rf"\n[^\n{d}]*+\n(?={headings})"),
-        re.compile(rf' *+(?:"((?:[^"]|""){{0,4000}}+)" *|([^{d}\n]*+))({d}|\r?\n|\Z)'),
+        re.compile(rf' *+(?:"((?>[^"]|""){{0,4000}}+)" *|([^{d}\n]*+))({d}|\r?\n|\Z)'),
     )
 
 

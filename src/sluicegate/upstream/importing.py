@@ -17,7 +17,7 @@ from sluicegate.upstream.settings import ServiceSettings
 MAX_BYTES = 2**24
 
 # Editors allow comments and trailing commas here. Strings are matched so as to be left alone.
-_STRING = r'("(?:[^"\\\n]++|\\.)*+"?)'
+_STRING = r'("(?>[^"\\\n]++|\\.)*+"?)'
 _COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
 _LAST_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
 

@@ -15,18 +15,18 @@ from sluicegate.core.exact import Json
 
 BytesReader = Callable[[bytes], Json]
 
-_STRING = r"""(?:'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+")"""
-_NUMBER = r"-?\d++(?:\.\d++)?+(?:e[-+]?\d++)?+"
+_STRING = r"""(?:'(?>[^'\\\n]++|\\.)*+'|"(?>[^"\\\n]++|\\.)*+")"""
+_NUMBER = r"-?\d++(?>\.\d++)?+(?>e[-+]?\d++)?+"
 
 
 def _parentheses(depth: int) -> str:
     inner = f"|{_parentheses(depth - 1)}" if depth else ""
-    return rf"""\((?:[^()'"\n]++|{_STRING}{inner})*+\)"""
+    return rf"""\((?>[^()'"\n]++|{_STRING}{inner})*+\)"""
 
 
 # Most of a table is `plain`, which is JSON but for its quotes, and is taken in long runs.
 _TOKEN = re.compile(
-    rf"""(?P<plain>(?:'[^'"\\\n]*+'|[\s:\[\]{{}}]|,(?!\))|{_NUMBER}(?!:))++)
+    rf"""(?P<plain>(?>'[^'"\\\n]*+'|[\s:\[\]{{}}]|,(?!\))|{_NUMBER}(?!:))++)
     |(?P<string>{_STRING})
     |b(?P<bytes>{_STRING})
     |(?P<key>{_NUMBER})
