@@ -12,14 +12,19 @@ export function withinLimit(frame: Uint8Array, what: string): Uint8Array {
   throw refusal(FailureKind.SIZE, "LIMIT_EXCEEDED", 413, message);
 }
 
-/** JSON.stringify would turn a Map or a Set into `{}`. */
-export function collection(value: unknown): unknown {
+/** JSON.stringify would turn a Map, a Set or a Promise into `{}`. */
+export function collection(key: string, value: unknown): unknown {
+  if (value instanceof Promise) {
+    const message = `${key ? JSON.stringify(key) : "The value"} is a Promise. Use await, or ` +
+      "await Promise.all(...) for a list.";
+    throw refusal(FailureKind.ARGUMENTS, "VALIDATION_FAILED", 400, message);
+  }
   if (value instanceof Map) return Object.fromEntries(value);
   return value instanceof Set ? [...value] : value;
 }
 
 function exactArgument(key: string, value: unknown): unknown {
-  if (typeof value !== "number") return collection(value);
+  if (typeof value !== "number") return collection(key, value);
   if (Number.isFinite(value) && !mayBeRounded(value)) return value;
   const problem = Number.isFinite(value)
     ? "is too long for a JavaScript number and may have been rounded. Use a bigint, such as " +

@@ -12,10 +12,11 @@ const MAX_MESSAGE_CHARACTERS = 65_536;
 // Merely reading `setTimeout` loads much of Deno's Node support, so the getters are kept unread.
 const builtIn = Object.create(null, Object.getOwnPropertyDescriptors(globalThis));
 
-function resultValue(_: string, value: unknown): unknown {
+function resultValue(key: string, value: unknown): unknown {
   // Half of a surrogate pair, as `slice` can leave, is not text that JSON parsers accept.
   if (typeof value === "string") return value.toWellFormed();
-  return value instanceof Error ? { name: value.name, message: value.message } : collection(value);
+  if (value instanceof Error) return { name: value.name, message: value.message };
+  return collection(key, value);
 }
 
 function describe(thrown: unknown, url: string): Failure {
@@ -33,6 +34,8 @@ function describe(thrown: unknown, url: string): Failure {
     kind = FailureKind.MEMORY;
   } else if (/^TypeError: Cannot (?:mix|convert a) BigInt/.test(message)) {
     message += ". Integers beyond 2^53 are bigints; Decimal.sum(values) adds any numbers exactly.";
+  } else if (/^SyntaxError: "\[object Object\].* is not valid JSON/s.test(message)) {
+    message += ". A tool's result is already parsed.";
   } else if (thrown instanceof Error && origins.has(thrown)) {
     message = thrown.message;
   }

@@ -54,7 +54,7 @@ async def test_an_imported_server_works_but_for_its_disabled_tools(init, tmp_pat
         "command": sys.executable,
         "args": [str(HERE / "unruly_server.py")],
         "env": {"CRM_TOKEN": KEY},
-        "disabledTools": ["die"],
+        "disabledTools": ["die "],
     }
     assert list(init({"My CRM": server})["variables"]) == ["CRM_TOKEN"]
     monkeypatch.setenv("CRM_TOKEN", KEY)

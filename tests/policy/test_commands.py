@@ -116,7 +116,12 @@ def test_someone_else_approves_over_http_or_at_the_command_line(site, upstream):
         second = wire()["error"]["details"]["approval_id"]
         assert site.cli("approvals", "approve", second, "--token", "forged").returncode == 1
         assert site.cli("approvals", "list", "--token", other).returncode == 1
+        for token, shown in ((agent, None), (approver, {"n": 5})):
+            done = site.cli("approvals", "show", second, "--token", token)
+            assert json.loads(done.stdout)["arguments"] == shown
         done = site.cli("approvals", "reject", second, env={"SLUICEGATE_TOKEN": approver})
         assert json.loads(done.stdout)["decided_by"] == "bob"
         assert wire()["error"]["code"] == "POLICY_DENIED"
     assert len(upstream.calls) == 1
+    looks = site.sql("SELECT * FROM audit_events WHERE kind = 'log.read' AND principal = 'bob'")
+    assert len(looks) == 3

@@ -166,6 +166,21 @@ async def test_results_that_json_would_lose_are_kept(pool):
     assert await result(pool, body) == [{"a": [1]}, {"name": "Error", "message": "e"}, "�", None]
 
 
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        ("return { lead: Promise.resolve(1) }", '"lead" is a Promise. Use await'),
+        ("return [1].map(async (n) => n)", "await Promise.all"),
+        ("await crm.getLead({ id: Promise.resolve(1) })", '"id" is a Promise'),
+        ("JSON.parse({} as string)", "already parsed"),
+    ],
+)
+async def test_a_forgotten_await_or_a_second_parse_is_named(pool, body, said):
+    host = answering(Answer())
+    assert said in (await failure(pool, body, host)).message
+    assert host.asks == []
+
+
 async def test_work_that_is_never_awaited_still_finishes(pool):
     host = answering(Answer())
     body = """

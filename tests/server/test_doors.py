@@ -72,7 +72,7 @@ async def test_an_agent_finds_a_tool_and_uses_it(doors, token, mode):
     async with sdk(doors, token, mode) as client:
         names = [tool.name for tool in (await client.list_tools()).tools]
         assert names[:4] == ["search_tools", "describe_tools", "execute", "call_tool"]
-        assert "crm (3 tools) Sales" in await text(client, "search_tools")
+        assert "crm (tools: 3) Sales" in await text(client, "search_tools")
         assert (await text(client, "search_tools", query="read lead")).startswith("crm.get_lead")
         assert "wipe" not in await text(client, "describe_tools", names=["crm"])
         assert "getLead(" in await text(client, "describe_tools", names=["crm.get_lead", "nope"])

@@ -10,6 +10,7 @@ from sluicegate.store import counters
 from sluicegate.store.database import Database
 from sluicegate.store.keys import Keys
 from sluicegate.store.migrate import migrate
+from sluicegate.store.state import open_state
 
 
 async def test_a_counter_never_passes_its_limit_under_concurrency(state):
@@ -76,6 +77,14 @@ def test_racing_starts_agree_on_private_keys(tmp_path):
     with ThreadPoolExecutor(8) as threads:
         assert len(set(threads.map(start, range(8)))) == 1
     assert {path.stat().st_mode & 0o777 for path in (tmp_path / "keys").iterdir()} == {0o600}
+
+
+def test_git_ignores_a_state_folder_unless_it_holds_other_files(tmp_path):
+    for folder in (tmp_path / "state", tmp_path):
+        with open_state(folder, None, None):
+            pass
+    assert (tmp_path / "state/.gitignore").read_text() == "*\n"
+    assert not (tmp_path / ".gitignore").exists()
 
 
 def test_keys_come_from_the_environment(tmp_path, monkeypatch):

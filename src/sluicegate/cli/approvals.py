@@ -44,7 +44,7 @@ def list_pending(
     """List the requests that are waiting."""
     from sluicegate.policy.text import legible
 
-    pending = [a.to_json() for a in _run(config, token, lambda queue, _: queue.pending())]
+    pending = [a.to_json() for a in _run(config, token, lambda queue, me: queue.pending(me))]
     if as_json:
         common.print_json(pending)
     elif pending:
@@ -63,7 +63,7 @@ def show(
     as_json: common.JsonOption = False,
 ) -> None:
     """Show the exact call of a request."""
-    _print(_run(config, token, lambda queue, _: queue.get(request)), as_json)
+    _print(_run(config, token, lambda queue, me: queue.get(request, me)), as_json)
 
 
 @app.command()
@@ -89,6 +89,7 @@ def reject(
 
 
 def _run(path: Path, token: str, action: Callable[["Approvals", "Principal"], Awaitable[T]]) -> T:
+    from sluicegate.audit.queries import read_event
     from sluicegate.auth.authority import Authority
     from sluicegate.auth.grants import require_scope
     from sluicegate.core import scopes
@@ -104,6 +105,7 @@ def _run(path: Path, token: str, action: Callable[["Approvals", "Principal"], Aw
             finally:
                 await authority.close()
             require_scope(approver, scopes.APPROVE)
+            await record(read_event(approver, "approvals"))  # each command shows real values
             return await action(Approvals(config.policy, state, record), approver)
 
     config = common.load(path)

@@ -156,7 +156,7 @@ class McpTools:
                 return "\n".join(hit.text for hit in hits)
         view = await self._gateway.directory.view(principal)
         lines = [
-            f"{service.name} ({len(service.shown)} tools) {service.description}".strip()
+            f"{service.name} (tools: {len(service.shown)}) {service.description}".strip()
             for service in view.services.values()
         ]
         heading = "Nothing matches. The services:" if request.query else "Services:"

@@ -30,6 +30,8 @@ def open_state(
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not file.exists():
+                if not any(folder.iterdir()):  # ours alone: keep its keys and log out of git
+                    (folder / ".gitignore").write_text("*\n")
                 file.touch(mode=0o600)
         except OSError as error:
             raise ConfigError(f"state_dir: cannot use {folder}: {error.strerror}.") from error

@@ -155,7 +155,8 @@ class _Server:
             settings["description"] = _string(description, "`description`").replace("${", "$${")
         if self._secrets:
             settings["secrets"] = list(self._secrets)
-        self.disabled_tools = _strings(entry.get("disabledtools", []), "`disabledTools`")
+        disabled = _strings(entry.get("disabledtools", []), "`disabledTools`")
+        self.disabled_tools = [tool.strip() for tool in disabled]
         if ignored := [
             key for key, v in original.items() if v and not _folded({key: v}).keys() & _USED
         ]:
