@@ -1,7 +1,8 @@
 """Masking beside stock Presidio, in one run, and how it grows with the input.
 
 Each measurement is a new process, so nothing is cached from the one before: our time includes
-compiling the rules that the input needs. Loading either library is not timed. Times are CPU time.
+compiling the rules that the input needs. Loading either library is not timed. Times are CPU time,
+and each figure is the median of five rounds, in which the sides take turns.
 
 Stock is `AnalyzerEngine` with the `no_op` NLP engine and its default recognizers, asked for the
 entities that we also cover. It is given each cell, or prose in pieces of 10,000 characters, which
@@ -17,6 +18,7 @@ import time
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 from decimal import Decimal
+from statistics import median
 
 from benchmarks.masking import open_masker, values
 
@@ -123,9 +125,14 @@ def main():
         ("rows of 8 fields", rows, 10_000 // scale),
         ("characters of prose", prose, 2_000_000 // scale),
     ]:
-        seconds, found, memory = in_a_new_process(ours, make, size)
-        theirs, found_by_them = in_a_new_process(stock, make, size)
-        longer, _, more = in_a_new_process(ours, make, 10 * size)
+        rounds = [
+            in_a_new_process(ours, make, size)
+            + in_a_new_process(stock, make, size)
+            + in_a_new_process(ours, make, 10 * size)
+            for _ in range(5)
+        ]
+        medians = map(median, zip(*rounds, strict=True))
+        seconds, found, memory, theirs, found_by_them, longer, _, more = medians
         print(
             f"| {size:,} {name} | {seconds * 1000:.0f} ms | {theirs:.1f} s "
             f"| {theirs / seconds:.0f} | {found:,} / {found_by_them:,} "

@@ -7,7 +7,7 @@ Presidio's recognizer parses each candidate once for each country, and gives up 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 _GROUPS = re.compile(r"[0-9]+")
 _EXTENSION = re.compile(r"[A-Za-z#转]")
@@ -20,12 +20,17 @@ _AMOUNT = re.compile(r"\d+\.\d\d?|\d{1,3}(?:[ .]000)+")
 _KINDS = ("fixed_line", "mobile", "toll_free", "voip", "shared_cost", "uan")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _Plan:
     code: str
     trunk_prefix: str
     lengths: frozenset[int]
-    assigned: re.Pattern[str]
+    ranges: str
+
+    @cached_property
+    def assigned(self) -> re.Pattern[str]:
+        """Slow to compile, and most numbers are settled by their length."""
+        return re.compile(self.ranges)
 
 
 def is_international(candidate: str) -> bool:
@@ -132,5 +137,5 @@ def _plan(code: str) -> _Plan | None:
         code,
         regions[0].national_prefix or "",
         frozenset(general.possible_length if general else ()),
-        re.compile("|".join(filter(None, patterns)) or "(?!)"),
+        "|".join(filter(None, patterns)) or "(?!)",
     )
