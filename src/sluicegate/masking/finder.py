@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import accumulate
 
 from sluicegate.masking import labels
@@ -25,6 +26,7 @@ _BETWEEN = "\n\x00\n"  # a plain text has no NUL
 _BLOCK = 2048  # the prefilter says which rules to run on each
 _REACH = 512  # past a block's end. A rule with longer matches is run on the whole text.
 _LONGEST_RUN = 32 * _BLOCK
+_MOST_REMEMBERED = 16_384
 _LAST_GROUP = re.compile(r"[\W_]+[^\W_]*\W*\Z")
 
 
@@ -82,7 +84,10 @@ class Finder:
             if skip := {whole for shape in shapes for whole in shape.fitting(texts, deadline)}:
                 rest = ["" if whole in skip else whole for whole in texts]
                 return self.find(rest, field, deadline, rivals_of=rivals_of)
-        page = _Page(text, [0, *accumulate([len(t) + len(_BETWEEN) for t in texts])], deadline)
+        starts = [0, *accumulate([len(t) + len(_BETWEEN) for t in texts])]
+        # Several rules ask about the words around one number.
+        around = lru_cache(_MOST_REMEMBERED)(partial(self._labels.around, text))
+        page = _Page(text, starts, deadline, around)
         ordinary = None
         for step, stretches in steps:
             entity, labelled = step.rule.entity, step.rule.pattern.has_value
@@ -149,7 +154,7 @@ class Finder:
         if start == floor and page.text[end : end + len(_BETWEEN)] in (_BETWEEN, ""):
             ordinary = field.ordinary and page.text[start:end].isalnum()
         else:
-            distances, ordinary = self._labels.around(page.text, start, end, floor)
+            distances, ordinary = page.around(start, end, floor)
             distance = min((distances[w] for w in step.context & distances.keys()), default=None)
         if distance is None and _names(field, step.rule):
             distance = labels.WINDOW
@@ -177,12 +182,14 @@ class _Page:
     text: str
     starts: list[int]
     deadline: float
+    around: Callable[[int, int, int], labels.Surroundings]
 
     def search(self, pattern: Pattern, at: int, last: int) -> tuple[int, int, int, int] | None:
         """The next match that starts before `last` and lies within one text, after its place."""
         remaining(self.deadline)
+        stop = last + min(pattern.longest, _REACH) + _REACH  # room for a match and its lookahead
         while at < last:
-            match = pattern.search(self.text, at, last + 2 * _REACH, self.deadline)
+            match = pattern.search(self.text, at, stop, self.deadline)
             if match is None or match[0] >= last:
                 return None
             cell = bisect_right(self.starts, match[0]) - 1

@@ -65,7 +65,7 @@ class Pattern:
     def fitting(self, texts: Iterable[str], deadline: float) -> list[str]:
         return list(filter(self._plain.fullmatch, texts))
 
-    @property
+    @cached_property
     def longest(self) -> int:
         return int(self._tree.getwidth()[1])
 

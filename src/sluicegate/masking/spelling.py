@@ -18,7 +18,8 @@ _ESCAPE = (
     r"|(?<=&)(?:#[0-9]{2,5}|#x[0-9a-fA-F]{2,4}|nbsp|commat|quot|amp|lt|gt|[nm]dash);"
 )
 _odd = re.compile(rf"[^\x01-\x7f](?<={_ODD})")
-_escape = re.compile(rf"[\\%&](?:{_ESCAPE})")
+# One for each sign: `re` finds a single character several times faster than one of a class.
+_escapes = {sign: re.compile(f"{re.escape(sign)}(?:{_ESCAPE})") for sign in "\\%&"}
 _odd_or_escape = re.compile(rf"[^\x01-$'-\[\]-\x7f](?:(?<={_ODD})|{_ESCAPE})")
 _USUAL_BYTES = bytes(range(1, 128))
 _MOST_REPLACED = 16  # a pass of `replace` for each is faster than one of `_odd`
@@ -66,7 +67,9 @@ def _odd_signs(text: str) -> set[str]:
 
 
 def _has_escape(text: str) -> bool:
-    return ("\\" in text or "%" in text or "&" in text) and _escape.search(text) is not None
+    if "\\" not in text and "%" not in text and "&" not in text:
+        return False
+    return any(escape.search(text) for sign, escape in _escapes.items() if sign in text)
 
 
 def _respell(text: str, unusual: re.Pattern[str]) -> Spelling:
