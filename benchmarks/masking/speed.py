@@ -1,8 +1,9 @@
 """Masking beside stock Presidio, in one run, and how it grows with the input.
 
 Each measurement is a new process, so nothing is cached from the one before: our time includes
-compiling the rules that the input needs. Loading either library is not timed. Times are CPU time,
-and each figure is the median of five rounds, in which the sides take turns.
+compiling the rules that the input needs. Loading either library is not timed, and on both sides
+what was loaded is kept from the garbage collector, as `serve` does. Times are CPU time, and each
+figure is the median of five rounds, in which the sides take turns.
 
 Stock is `AnalyzerEngine` with the `no_op` NLP engine and its default recognizers, asked for the
 entities that we also cover. It is given each cell, or prose in pieces of 10,000 characters, which
@@ -12,6 +13,7 @@ allocates while masking (tracemalloc), in a separate pass.
 
 import argparse
 import asyncio
+import gc
 import multiprocessing
 import random
 import time
@@ -77,6 +79,7 @@ def ours(make, size):
     async def measure():
         value = make(size)
         async with open_masker(timeout_seconds=3600) as masker:
+            gc.freeze()
             started = time.process_time()
             masked = await masker.mask(value, "benchmark", {}, joinable=True)
             seconds = time.process_time() - started
@@ -105,6 +108,7 @@ def stock(make, size):
         texts = [value[at : at + 10_000] for at in range(0, len(value), 10_000)]
     else:
         texts = [str(cell) for row in value for cell in row.values()]
+    gc.freeze()
     started = time.process_time()
     found = sum(len(analyzer.analyze(text, "en", _ENTITIES, score_threshold=0.4)) for text in texts)
     return time.process_time() - started, found

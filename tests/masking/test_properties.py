@@ -84,6 +84,18 @@ async def test_neither_the_prefilter_nor_a_short_cut_loses_anything(masker, monk
     assert [await masker.mask(value, "alice", {}, joinable=True) for value in inputs] == quick
 
 
+@pytest.mark.parametrize("label", ["phone", "PHONE", "myPhone", "é-phone", "a电话"])
+@pytest.mark.parametrize("lead", ["", "x " * 1500])
+async def test_a_context_word_counts_wherever_a_word_can_start(redact, label, lead):
+    assert await redact(f"{lead}{label} 5550188") == f"{lead}{label} <PHONE>"
+
+
+async def test_the_end_of_a_longer_word_is_no_context(redact):
+    for gap in range(80, 100):
+        text = f"Phone. It rained during{' ' * gap}5550188"
+        assert await redact(text) == text
+
+
 @pytest.mark.parametrize("text", ["SSN 219099999", "ann@example.com", "pwd=" + "x1" * 2000])
 async def test_an_identifier_is_found_wherever_the_blocks_are_cut(redact, text):
     expected = await redact(text)

@@ -55,7 +55,7 @@ class Finder:
             for rule in packs.rules
         ]
         self._long = [i for i, pattern in enumerate(self._patterns) if pattern.longest > _REACH]
-        self._gates = [Pattern(f"(?i){labels.any_of(words)}", "context") for words in needed]
+        self._gates = [Pattern(labels.gate(words), "context") for words in needed]
 
     def compile(self) -> None:
         self._prefilter = Prefilter([p.loose for p in (*self._patterns, *self._gates)])
@@ -99,7 +99,7 @@ class Finder:
         return found
 
     def has_candidates(self, text: str) -> bool:
-        fired = self._prefilter(text)
+        fired = self._prefilter(f"\n{text}")
         return any(i < len(self._steps) and self._is_open(i, fired, UNNAMED) for i in fired)
 
     def _runs(self, text: str, field: Field, deadline: float) -> dict[int, list[list[int]]]:
@@ -108,7 +108,7 @@ class Finder:
         for start in range(0, len(text), _BLOCK):
             remaining(deadline)
             end = start + _BLOCK
-            fired = self._prefilter(text[max(start - labels.WINDOW, 0) : end + _REACH])
+            fired = self._prefilter("\n" + text[max(start - labels.WINDOW, 0) : end + _REACH])
             for index in fired:
                 if index < len(self._patterns) and self._is_open(index, fired, field):
                     own = runs.setdefault(index, [])

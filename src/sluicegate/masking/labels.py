@@ -1,9 +1,10 @@
 """The words around a number, which say whether it is someone's or merely an order's."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
+from string import ascii_letters, ascii_lowercase
 from typing import NamedTuple
 
 from sluicegate.masking.packs import Packs
@@ -45,6 +46,16 @@ def any_of(words: Iterable[str]) -> str:
     )
 
 
+def gate(words: Sequence[str]) -> str:
+    """For the prefilter: any of the words, but not "ring" in "during". It needs a sign before."""
+    latin = sorted(word.lower() for word in words if word[0] in ascii_letters)
+    others = [word for word in words if word[0] not in ascii_letters]
+    choices = [f"{word[0].upper()}(?i:{_joined(word[1:])})" for word in latin]
+    choices += [f"[^a-z](?i:{any_of(latin)})"] if latin else []
+    choices += [f"(?i:{any_of(others)})"] if others else []
+    return "|".join(choices)
+
+
 def _joined(word: str) -> str:
     return "[ ._-]{0,2}".join(map(re.escape, _SPACES.split(word)))
 
@@ -57,8 +68,10 @@ class Labels:
 
     def around(self, text: str, start: int, end: int, floor: int) -> Surroundings:
         """What the words from `floor` on say of `text[start:end]`."""
+        cuts_word = start - WINDOW > floor and text[start - WINDOW - 1] in ascii_lowercase
         floor = max(floor, start - WINDOW)
-        before = _CAPITAL_INSIDE.sub(_apart, text[floor:start]).lower()
+        before = text[floor:start].lstrip(ascii_lowercase if cuts_word else "")
+        before = _CAPITAL_INSIDE.sub(_apart, before).lower()
         distances, last = {}, None
         since = max((match.end() for match in _CHANGE_OF_SUBJECT.finditer(before)), default=0)
         for last in self._word.finditer(before):
