@@ -84,7 +84,7 @@ class SlowEngine:
 
 
 async def test_a_label_attached_while_opa_thinks_is_not_missed():
-    assert not (await Decide(SlowEngine(), None)(call())).allow
+    assert not (await Decide(SlowEngine(), Labels(PolicySettings(), None))(call())).allow
 
 
 async def test_a_call_outside_the_tokens_scope_is_denied_whatever_the_policy():

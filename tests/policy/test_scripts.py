@@ -1,7 +1,9 @@
 """The controls that need a whole execution, against real scripts and a real upstream."""
 
+import asyncio
 import shutil
 import sys
+import threading
 
 import mcp_types as types
 import pytest
@@ -119,3 +121,60 @@ async def test_a_principal_that_keeps_a_label_brings_it_to_new_scripts_and_calls
         ):
             assert 'labelled "confidential"' in str(report.error)
         assert (await gateway.call_tool(principal("bob"), "bank.send", {})).ok
+
+
+async def test_a_running_script_gets_the_labels_that_its_principal_gains(site):
+    waiting, go_on = threading.Event(), threading.Event()
+
+    async def wait(_):
+        waiting.set()
+        await asyncio.to_thread(go_on.wait, 60)
+        return "done"
+
+    with Upstream() as upstream:
+        upstream.tool("wait", wait)
+        upstream.tool("read", {"text": SECRET})
+        upstream.tool("send", "sent")
+        site.service("bank", upstream, tools={n: {"resource": n} for n in ("read", "send")})
+        site.configure(policy={"label_seconds": 600})
+        site.policy(
+            {"resource": "*", "allowed_actions": ["*"]},
+            {"resource": "read", "labels": ["confidential"]},
+            {"resource": "send", "deny_after": ["confidential"]},
+        )
+        async with site.gateway() as gateway:
+            code = "await bank.wait({}); await bank.send({})"
+            script = asyncio.create_task(gateway.execute(principal(), code))
+            assert await asyncio.to_thread(waiting.wait, 60)
+            assert (await gateway.call_tool(principal(), "bank.read", {})).ok
+            go_on.set()
+            assert 'labelled "confidential"' in str((await script).error)
+        assert [tool for tool, _ in upstream.calls] == ["wait", "read"]
+
+
+async def test_a_call_without_the_scope_is_on_record_under_the_resource_it_named(site, server):
+    site.service("bank", server, tools={"read": {"resource": "docs.{folder}"}})
+    site.policy({"resource": "*", "allowed_actions": ["*"]})
+    narrow = principal(scopes=["tools:bank.send"])
+    async with site.gateway() as gateway:
+        for folder in ("Mergers", "not a name"):
+            report = await gateway.call_tool(narrow, "bank.read", {"folder": folder})
+            assert "lacks the scope tools:bank.read" in report.error.message
+    calls = site.sql("SELECT resource FROM audit_calls ORDER BY event_id")
+    assert [call["resource"] for call in calls] == ["docs.mergers", "docs.{folder}"]
+
+
+async def test_a_refusal_for_scope_does_not_quote_a_revealed_value(site):
+    with Upstream() as upstream:
+        upstream.tool("find", {"iban": "GB82WEST12345698765432"})
+        upstream.tool("read")
+        site.service("bank", upstream, tools={"read": {"resource": "accounts.{id}"}})
+        site.policy({"resource": "*", "allowed_actions": ["*"], "reveal": ["id"]})
+        narrow = principal(scopes=["tools:bank.find"])
+        async with site.gateway() as gateway:
+            found = await gateway.call_tool(narrow, "bank.find", {})
+            report = await gateway.call_tool(narrow, "bank.read", {"id": found.result["iban"]})
+    assert "lacks the scope" in report.error.message
+    assert "12345698765432" not in str(
+        [report.error.details, site.sql("SELECT * FROM audit_calls")]
+    )

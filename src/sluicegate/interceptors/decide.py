@@ -16,12 +16,11 @@ class Decide:
     labels: Labels
 
     async def __call__(self, call: Call) -> Decision:
-        tool, execution = call.tool, call.execution
-        scope = scopes.tool_scope(tool.full_name)
+        execution = call.execution
+        scope = scopes.tool_scope(call.tool.full_name)
         if not scopes.covers(call.principal.scopes, scope):
-            return refusal(tool, f"The token lacks the scope {scope}.", self.engine.revision)
-        if execution.kind == "direct":  # a script's were loaded when it began
-            await self.labels.load(execution)
+            return refusal(call, f"The token lacks the scope {scope}.", self.engine.revision)
+        await self.labels.load(execution)  # the principal may have gained some since the last call
         while True:
             # A concurrent call may attach a label while OPA thinks. Labels are only ever added.
             before = len(execution.labels)

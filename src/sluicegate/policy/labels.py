@@ -40,7 +40,7 @@ class Labels:
         await self.state.database.write(lambda connection: connection.execute(statement))
 
     async def load(self, execution: Execution) -> None:
-        """Give a new execution the labels that its principal still carries."""
+        """Give an execution the labels that its principal still carries."""
         if self.settings.label_seconds:
             query = sa.select(table.c.label).where(
                 table.c.principal == execution.principal.id, table.c.expires_at > time.time()

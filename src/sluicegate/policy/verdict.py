@@ -114,11 +114,20 @@ def decision(verdict: Verdict, asked: Json) -> Decision:
     return Decision(**fields, resource=asked["resource"], action=asked["action"], input=asked)
 
 
-def refusal(tool: Tool, reason: str, revision: str) -> Decision:
+def refusal(call: Call, reason: str, revision: str) -> Decision:
     """A denial that needs no question to OPA."""
-    resource, action = of_tool(tool)
-    return Decision(reason=reason, revision=revision, resource=resource.lower(), action=action)
+    try:
+        asked = question_of(call)
+    except SlotError:
+        return _unfilled(call.tool, reason, revision)
+    resource, action = asked["resource"], asked["action"]
+    return Decision(reason=reason, revision=revision, resource=resource, action=action)
 
 
 def no_target(tool: Tool, error: SlotError, revision: str) -> Decision:
-    return refusal(tool, f"No policy can allow this call to {tool.full_name}: {error}.", revision)
+    return _unfilled(tool, f"No policy can allow this call to {tool.full_name}: {error}.", revision)
+
+
+def _unfilled(tool: Tool, reason: str, revision: str) -> Decision:
+    resource, action = of_tool(tool)
+    return Decision(reason=reason, revision=revision, resource=resource.lower(), action=action)
