@@ -37,6 +37,14 @@ FOUND = {
     "email=josé@bücher.example&x=1": "email=<EMAIL>&x=1",
     "'o'brien+a@corp.internal'.": "'<EMAIL>'.",
     "/?to=ann%40example.com": "/?to=<EMAIL>",
+    "/pay?pan=4111+1111+1111+1111&n=1+2": "/pay?pan=<CREDIT_CARD>&n=1+2",
+    "iban=GB82+WEST+1234+5698+7654+32&q=find+219+09+9999": "iban=<IBAN>&q=find+<SSN>",
+    "?a=%2B86+18612345678&b=+44+20+7946+0958": "?a=<PHONE>&b=<PHONE>",
+    "?c=%28212%29+555-0188": "?c=<PHONE>",
+    "?to=ann+bank@example.com&pwd=abcd+efgh": "?to=<EMAIL>&pwd=<SECRET>",
+    "?q=4111%C2%A01111%c2%a01111%E2%80%AF1111&x=%ED%A0%80": "?q=<CREDIT_CARD>&x=%ED%A0%80",
+    "?%E7%94%B5%E8%AF%9D=2125550188": "?%E7%94%B5%E8%AF%9D=<PHONE>",
+    "?to=jos%C3%A9%40example.com": "?to=<EMAIL>",
     "ann&#64;example.com": "<EMAIL>",
     "ann [at] example [dot] com": "<EMAIL>",
     "18612345678@example.com": "<EMAIL>",
@@ -103,6 +111,7 @@ UNTOUCHED = [
     "logo@2x.png, react@18.2.0-rc.a, git@github.com:org/repo.git",
     "The password is required. Password: ${DB_PASSWORD}",
     "page_token=CiAKGjBpNDd2Nmp2Zml2 NEXT_TOKEN=CiAKGjBpNDd2Nmp2Zml2 http://host:80/@ann",
+    "?at=2026-06-30+12%3A00%3A00&sum=1+234+567&tz=12:00:00+08:00",
     "japan 123456789, telescope 2125550188",
 ]
 
@@ -168,6 +177,8 @@ async def test_a_phone_after_70000_stray_numbers_is_masked(redact):
         "card 1",
         "\nssn,a\n",
         "pwd=&",
+        "=1+",
+        "%E5%8D",
     ],
 )
 async def test_repetitive_text_finishes_well_inside_the_time_limit(redact, unit):

@@ -57,7 +57,8 @@ class Detector:
         for index, findings in sorted(found.items()):
             text, spelt = readings[index]
             spans = [_as_written(finding, text, spelt) for finding in findings]
-            result[text] = _beside(result[text], spans, len(text)) if text in result else spans
+            known = result.get(text, [])
+            result[text] = _beside(known, spans, len(text)) if spelt.fallback else known + spans
         return result
 
     def _in_plain(

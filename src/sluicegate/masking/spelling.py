@@ -4,7 +4,8 @@ import html
 import re
 import unicodedata
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from urllib.parse import unquote
 
 _INVISIBLE = "\x00\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufe0f\ufeff"
 _ODD = (
@@ -14,13 +15,15 @@ _ODD = (
 # Each expression starts with a small class, which lets `re` skip ahead, and then looks back at it.
 _ESCAPE = (
     r"""(?<=\\)(?<!\\\\)\\*+(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[nrt"'/])"""
-    r"|(?<=%)(?:[2-7][0-9A-Fa-f]|0[9AaDd])"
+    r"|(?<=%)(?i:[2-7][0-9a-f]|0[9ad]|(?:[cd][0-9a-f]|e[0-9a-f]%[89ab][0-9a-f])%[89ab][0-9a-f])"
     r"|(?<=&)(?:#[0-9]{2,5}|#x[0-9a-fA-F]{2,4}|nbsp|commat|quot|amp|lt|gt|[nm]dash);"
 )
 _odd = re.compile(rf"[^\x01-\x7f](?<={_ODD})")
 # One for each sign: `re` finds a single character several times faster than one of a class.
 _escapes = {sign: re.compile(f"{re.escape(sign)}(?:{_ESCAPE})") for sign in "\\%&"}
 _odd_or_escape = re.compile(rf"[^\x01-$'-\[\]-\x7f](?:(?<={_ODD})|{_ESCAPE})")
+# In a query string or a form's body, "+" is a space. One that starts a value is a phone's.
+_form_value = re.compile(r"(=\+?[-\w%.()]++)(\+[-\w%.()+]++)", re.ASCII)
 _USUAL_BYTES = bytes(range(1, 128))
 _MOST_REPLACED = 16  # a pass of `replace` for each is faster than one of `_odd`
 _invisible = re.compile(f"[{_INVISIBLE}]")
@@ -32,6 +35,7 @@ class Spelling:
     # Where this text and the original stop running in step, as places in each.
     here: list[int]
     there: list[int]
+    fallback: bool = False  # it counts only where the readings before it found nothing
 
     def original(self, start: int, end: int) -> tuple[int, int]:
         return self._place(start), self._place(end)
@@ -43,7 +47,7 @@ class Spelling:
 
 def is_plain(text: str) -> bool:
     """Whether `spellings` would change nothing."""
-    return not (_odd_signs(text) or _has_escape(text))
+    return not (_odd_signs(text) or _has_escape(text) or _has_form_value(text))
 
 
 def spellings(text: str) -> list[Spelling]:
@@ -56,7 +60,13 @@ def spellings(text: str) -> list[Spelling]:
         literal = Spelling(replaced, [0], [0])
     else:
         literal = _respell(text, _odd)
-    return [_respell(text, _odd_or_escape), literal] if _has_escape(text) else [literal]
+    readings = [literal]
+    if _has_escape(text):
+        readings = [_respell(text, _odd_or_escape), replace(literal, fallback=True)]
+    if _has_form_value(text):
+        spaced = _form_value.sub(lambda value: value[1] + value[2].replace("+", " "), text)
+        readings.insert(0, _respell(spaced, _odd_or_escape))
+    return readings
 
 
 def _odd_signs(text: str) -> set[str]:
@@ -70,6 +80,10 @@ def _has_escape(text: str) -> bool:
     if "\\" not in text and "%" not in text and "&" not in text:
         return False
     return any(escape.search(text) for sign, escape in _escapes.items() if sign in text)
+
+
+def _has_form_value(text: str) -> bool:
+    return "=" in text and "+" in text and _form_value.search(text) is not None
 
 
 def _respell(text: str, unusual: re.Pattern[str]) -> Spelling:
@@ -89,7 +103,7 @@ def _unescape(written: str) -> str:
     if written[0] == "&":
         return html.unescape(written)[:1] or " "
     if written[0] == "%":
-        return chr(int(written[1:], 16))
+        return unquote(written)[:1]
     if written[0] != "\\":
         return written
     code = written.lstrip("\\")
