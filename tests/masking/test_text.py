@@ -145,6 +145,31 @@ async def test_a_single_column_is_a_table_and_a_titled_page_is_not(redact):
     assert await redact(page) == page
 
 
+async def test_the_ruling_of_a_markdown_table_is_no_value(redact):
+    table = "| user | password |\n| --- | :---: |\n| ann | {} |"
+    assert await redact(table.format("swordfish")) == table.format("<SECRET>")
+
+
+async def test_an_id_column_gives_way_beside_a_personal_one(redact):
+    table = "order_id,phone,amount\n50257546,{0},13812345678\n{1},{0},7\n{2},{0},7"
+    masked = await redact(table.format("2125550188", "4111111111111111", "212-555-0189"))
+    assert masked == table.format("<PHONE>", "<CREDIT_CARD>", "<PHONE>")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<table><tr><th>User</th><th>Password</th></tr><tr><td>ann</td><td>{0}</td></tr></table>",
+        "<TR><TH><TH><b>Password</b>\n<TR><TH>ann<TD id='x'> <i>{0}</i> <TR><TD>bo<TD>{0}</TR>",
+        "<tr><th>Password:</th><td>{0}</td></tr><tr><th>City</th><td>Oslo</td></tr>",
+        "<dl><dt>Password</dt><dd>{0}</dd><dt>City</dt><dd>Oslo</dd></dl>",
+        "<tr><th>Password</th></tr><tr><td>{0}</td></tr></table><table><tr><td>Oslo</td></tr>",
+    ],
+)
+async def test_the_headings_of_an_html_table_are_field_names(redact, page):
+    assert await redact(page.format("swordfish")) == page.format("<SECRET>")
+
+
 @pytest.mark.parametrize("gap", [" ", ""])
 async def test_an_email_after_150_kb_of_base64_is_masked(redact, gap):
     noise = base64.b64encode(random.Random(1).randbytes(112_500)).decode()
@@ -178,6 +203,7 @@ async def test_a_phone_after_70000_stray_numbers_is_masked(redact):
         "\nssn,a\n",
         "pwd=&",
         "=1+",
+        "<th>ssn<td><b",
         "%E5%8D",
     ],
 )

@@ -9,7 +9,7 @@ from sluicegate.masking.fields import Field, Fields
 from sluicegate.masking.finder import BY_FIELD, Finder, Finding
 from sluicegate.masking.patterns import remaining
 from sluicegate.masking.placeholder import MARK
-from sluicegate.masking.tables import named_cells
+from sluicegate.masking.tables import Cell, could_hold_table, named_cells
 
 # Start, end, rank and entity, as in a finding, and the value in its plain spelling.
 Span = tuple[int, int, int, str, str]
@@ -42,7 +42,7 @@ class Detector:
         """By text, for those that have any. They may overlap: see `settle`."""
         whole = "\x01".join(texts)
         if spelling.is_plain(whole):
-            found = self._in_plain(texts, field, "\n" in whole)
+            found = self._in_plain(texts, field, could_hold_table(whole))
             return {
                 (text := texts[index]): [(*f, text[f[0] : f[1]]) for f in findings]
                 for index, findings in found.items()
@@ -62,16 +62,20 @@ class Detector:
         return result
 
     def _in_plain(
-        self, texts: Sequence[str], field: Field, lines: bool
+        self, texts: Sequence[str], field: Field, tables: bool
     ) -> dict[int, list[Finding]]:
         found = self._finder.find(texts, field, self._deadline)
-        if not (field.rules or lines):
+        if not (field.rules or tables):
             return found
         for index, text in enumerate(texts):
             cells = [(0, len(text), field)] if field.rules else []
-            if lines and "\n" in text:
+            if tables and could_hold_table(text):
                 cells += named_cells(text, self._fields)
+                if kept := _without_ids(found.pop(index, []), text, cells):
+                    found[index] = kept
             for start, end, named in cells:
+                if not named.rules:
+                    continue
                 if finding := self._by_field(text, start, end, named, found.get(index)):
                     found.setdefault(index, []).append(finding)
         return found
@@ -109,6 +113,18 @@ def settle(text: str, spans: list[Span]) -> list[Span]:
             settled.append(span)
         covered = end
     return settled
+
+
+def _without_ids(findings: list[Finding], text: str, cells: list[Cell]) -> list[Finding]:
+    """As in JSON, weak evidence gives way where a bare number fills a cell of IDs or amounts."""
+    if all(rank <= BY_FIELD for _, _, rank, _ in findings):
+        return findings
+    ids = set()
+    for start, end, field in cells:
+        if field.ordinary and (value := text[start:end].strip()).isalnum():
+            first = text.index(value, start)
+            ids.add((first, first + len(value)))
+    return [finding for finding in findings if finding[2] <= BY_FIELD or finding[:2] not in ids]
 
 
 def _as_written(finding: Finding, text: str, spelt: spelling.Spelling) -> Span:

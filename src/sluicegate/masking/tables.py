@@ -1,10 +1,11 @@
-"""Cells of tables inside a text (CSV, TSV, Markdown), whose headings are field names too."""
+"""Cells of tables inside a text (CSV, TSV, Markdown, HTML), whose headings are field names too."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
-from sluicegate.masking.fields import Field, Fields
+from sluicegate.masking.fields import UNNAMED, Field, Fields
 
 Cell = tuple[int, int, Field]
 
@@ -13,6 +14,9 @@ _LINE = re.compile(r"[^\n]*\n?")
 _NUMBER = re.compile(r"[0-9]{5}")
 _ONE_HEADING = re.compile(r'"?\w+(?: \w+)?"?\r?\n')
 _SENTENCE = re.compile(r"[^\W\d]{2} [^\W\d]{2}")
+_RULING = re.compile(r" *:?-+:? *")  # under the headings in Markdown
+_TAG = re.compile(r"<(/?)(table|tr|th|td|dt|dd)\b[^<>]{0,1000}+>", re.IGNORECASE)
+_ONLY_TEXT = re.compile(r"(?:\s|<[^<>]*+>)*+([^<>]++)(?:\s|<[^<>]*+>)*+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +41,16 @@ def _kind(delimiter: str) -> _Kind:
 _KINDS = [_kind(delimiter) for delimiter in ",;\t|"]
 
 
+def could_hold_table(text: str) -> bool:
+    return "\n" in text or ("<" in text and _TAG.search(text) is not None)
+
+
 def named_cells(text: str, fields: Fields) -> Iterator[Cell]:
-    """Start, end and field of each cell whose heading names an entity."""
+    """Start, end and field of each cell whose heading names an entity, or an ID beside one."""
+    if "<" in text:
+        yield from _html_cells(text, fields)
+    if "\n" not in text:
+        return
     lines = [line for line, _ in zip(_LINE.finditer(text), range(_TOP_LINES), strict=False)]
     yield from _one_column(text, lines[0], fields)
     for kind in _KINDS:
@@ -82,7 +94,7 @@ def _cells(text: str, at: int, end: int, kind: _Kind, columns: list[Field]) -> I
         interrupted |= len(row) == 1
         if len(row) == len(columns) or not interrupted:
             for cell, field in zip(row, columns, strict=False):
-                if field.rules:
+                if (field.rules or field.ordinary) and not _RULING.fullmatch(cell[2] or ""):
                     yield *cell.span(2 if cell[1] is None else 1), field
 
 
@@ -92,3 +104,26 @@ def _one_column(text: str, heading: re.Match[str], fields: Fields) -> Iterator[C
             if _SENTENCE.search(line[0]):
                 return
             yield line.start(), line.end(), field
+
+
+def _html_cells(text: str, fields: Fields) -> Iterator[Cell]:
+    """A cell is named by the `th` or `dt` right before it, and by the last row of `th` above."""
+    columns: list[Field] = []
+    row: list[Field | None] = []  # None for a cell that is no heading
+    for tag, following in pairwise(_TAG.finditer(text)):
+        name = tag[2].lower()
+        if name in ("table", "tr"):
+            if name == "table":
+                columns = []
+            elif row and None not in row:
+                columns = list(filter(None, row))
+            row = []
+        elif not tag[1]:
+            content = _ONLY_TEXT.fullmatch(text, tag.end(), following.start())
+            if name in ("th", "dt"):
+                row.append(fields(content[1]) if content else UNNAMED)
+                continue
+            for field in (*row[-1:], *columns[len(row) : len(row) + 1]):
+                if content and field and field.rules:
+                    yield *content.span(1), field
+            row.append(None)
