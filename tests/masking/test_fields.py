@@ -16,6 +16,8 @@ from benchmarks.masking import values
         ("ssn", 219099999, "SSN"),
         ("SSN__c", Decimal("219099999.0"), "SSN"),
         ("Social Security No.", 19099999, "SSN"),
+        ("社安号", "219099999", "SSN"),
+        ("phone_before", 2125550188, "PHONE"),
         ("customerssn", "219099999", "SSN"),
         ("appClientSecret", "correct horse", "SECRET"),
         ("X-API-Key", "abc123", "SECRET"),
@@ -44,6 +46,8 @@ async def test_a_value_is_masked_under_its_name(redact, name, value, entity):
     [
         {"id": 219099999, "order_id": 2125550188, "created": 1767225600000},
         {"customer_id": 13812345678, "amount": Decimal("4111111111111111.50")},
+        {"amount_minor": 13812345678, "totalDue": 13812345678, "balance_after": 13812345678},
+        {"ean": "4222222222222"},
         {"account_id": 123456789, "account_value": 123456789, "account": "4000 Sales"},
         {"ssn": None, "phone": "n/a", "password": "", "mobile": True, "email_count": 1234567},
         {"next_page_token": "CiAKGjBpNDd2Nmp2Zml2cXRwYjBpOXA", "token": "ETH"},

@@ -55,6 +55,8 @@ def is_trunk_dialled(candidate: str) -> bool:
         fits = lengths not in ([5, 4], [3, 2, 4], [2, 7]) and not re.fullmatch(
             r"\d+\.\d+", candidate
         )
+    elif total == 12 and lengths[0] == 2:  # no plan with a one-digit area code is that long
+        fits = False
     else:
         fits = 10 <= total <= 12 and not re.fullmatch(r"\d{4}([- ])\d{4}\1\d{4}", candidate)
     return fits and not DATE.match(candidate)
