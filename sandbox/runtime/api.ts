@@ -1,5 +1,6 @@
 // What a script sees: its globals, and the modules of mcp_services/.
 
+import type { Background } from "./background.ts";
 import type { Calls } from "./calls.ts";
 import {
   GatewayError,
@@ -50,7 +51,7 @@ export function compile(code: string): { url: string; load(api: Api): Promise<un
 }
 
 /** Defines the globals of one execution, and returns the argument of its code. */
-export function install(start: Start, calls: Calls): Api {
+export function install(start: Start, calls: Calls, background: Background): Api {
   const fs = createFs((operation, payload) => calls.ask("fs", operation, payload));
   const mcpClient = {
     call: (name: string, input: unknown = {}) => calls.ask("tool", String(name), input),
@@ -94,7 +95,10 @@ export function install(start: Start, calls: Calls): Api {
     async import(specifier) {
       if (!loaded.has(specifier)) {
         const code = start.modules.get(specifier);
-        loaded.set(specifier, code === undefined ? builtIn(specifier) : compile(code).load(api));
+        const module = code === undefined
+          ? builtIn(specifier)
+          : background.hold(compile(code).load(api));
+        loaded.set(specifier, module);
       }
       return await loaded.get(specifier);
     },

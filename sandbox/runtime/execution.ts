@@ -1,6 +1,7 @@
 // One script, from its Start to its Finish.
 
 import { compile, install } from "./api.ts";
+import { Background } from "./background.ts";
 import { Calls, collection, withinLimit } from "./calls.ts";
 import { origins } from "./errors.ts";
 import { send } from "./link.ts";
@@ -9,8 +10,6 @@ import { flush, show } from "./output.ts";
 import { encodeFinish, type Failure, FailureKind, type Start } from "./wire.ts";
 
 const MAX_MESSAGE_CHARACTERS = 65_536;
-// Merely reading `setTimeout` loads much of Deno's Node support, so the getters are kept unread.
-const builtIn = Object.create(null, Object.getOwnPropertyDescriptors(globalThis));
 
 function resultValue(key: string, value: unknown): unknown {
   // Half of a surrogate pair, as `slice` can leave, is not text that JSON parsers accept.
@@ -47,7 +46,7 @@ export class Execution {
   readonly calls: Calls;
   /** Rejections that nothing has handled yet. One that remains at the end fails the script. */
   readonly unhandled = new Map<Promise<unknown>, unknown>();
-  #timers = new Set<number>();
+  #background = new Background(() => this.#finishSoon());
   #failure?: Failure;
   #returned?: { value: unknown };
   #finished = false;
@@ -64,8 +63,10 @@ export class Execution {
     try {
       const script = compile(this.start.code);
       this.#url = script.url;
-      this.#countTimers();
-      this.#returned = { value: await script.load(install(this.start, this.calls)) };
+      this.#background.watch();
+      const value = await script.load(install(this.start, this.calls, this.#background));
+      // A last statement of `setTimeout(...)` is not meant as the result.
+      this.#returned = { value: this.#background.isTimer(value) ? undefined : value };
       this.#finishSoon();
     } catch (thrown) {
       this.fail(thrown);
@@ -82,31 +83,13 @@ export class Execution {
     this.#finishSoon();
   }
 
-  #countTimers(): void {
-    Object.assign(globalThis, {
-      setTimeout: (callback: (...rest: unknown[]) => void, delay?: number, ...rest: unknown[]) => {
-        const timer = builtIn.setTimeout(() => {
-          this.#timers.delete(Number(timer));
-          this.#finishSoon();
-          callback(...rest);
-        }, delay);
-        this.#timers.add(Number(timer));
-        return timer;
-      },
-      clearTimeout: (timer?: number) => {
-        this.#timers.delete(Number(timer));
-        this.#finishSoon();
-        builtIn.clearTimeout(timer);
-      },
-    });
-  }
-
   get #settled(): boolean {
     if (this.#finished || this.calls.pending) return false;
     if (this.#failure) return true;
+    if (!this.#returned || this.#background.busy) return false;
     // A script that returns nothing may have left its work to a `main()` that it never awaited,
     // so its timers count too, as they would in Node.
-    return !!this.#returned && (this.#returned.value !== undefined || !this.#timers.size);
+    return this.#returned.value !== undefined || !this.#background.hasTimers;
   }
 
   /** Looks again after pending callbacks have run, since they may start more calls. */
@@ -120,13 +103,14 @@ export class Execution {
     try {
       if (!this.#failure) {
         const result = JSON.stringify(this.#returned!.value, resultValue) ?? "null";
-        frame = withinLimit(encodeFinish(result, undefined, rounded), "The script's result");
+        const finish = encodeFinish(result, undefined, rounded, this.#background.hasTimers);
+        frame = withinLimit(finish, "The script's result");
       }
     } catch (thrown) {
       this.fail(thrown);
     }
     this.#finished = this.calls.closed = true;
     flush();
-    send(frame ?? encodeFinish("null", this.#failure, rounded));
+    send(frame ?? encodeFinish("null", this.#failure, rounded, false));
   }
 }

@@ -109,9 +109,14 @@ export function encodeAsk(id: number, token: string, kind: string, name: string,
   return encode(encode(id, token, kind, name, payload));
 }
 
-export function encodeFinish(result: string, failure: Failure | undefined, rounded: boolean) {
+export function encodeFinish(
+  result: string,
+  failure: Failure | undefined,
+  rounded: boolean,
+  timersDropped: boolean,
+) {
   const failed = failure && encode(failure.kind, failure.message, failure.line, failure.askId);
-  return encode(undefined, encode(result, failed, Number(rounded)));
+  return encode(undefined, encode(result, failed, Number(rounded), Number(timersDropped)));
 }
 
 export function decode(bytes: Uint8Array): Start | Answer {

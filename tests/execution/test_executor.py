@@ -57,6 +57,13 @@ async def test_numbers_stay_exact_from_args_to_result(bench):
     assert [notice.kind for notice in report.notices] == ["number_rounded"]
 
 
+async def test_work_left_waiting_on_a_timer_is_announced(bench):
+    later = "async () => { await new Promise((go) => setTimeout(go, 1e6)); await erp.pay(); }"
+    report = await bench.run(f"[1, 2].forEach({later}); return 'sent';")
+    assert (report.result, bench.upstream.calls) == ("sent", [])
+    assert [notice.kind for notice in report.notices] == ["timers_dropped"]
+
+
 async def test_an_error_tells_which_calls_had_run(bench):
     error = await bench.error("await erp.pay(); await erp.pay();\nawait erp.wipeAll();")
     assert (error.code, error.executed, error.retryable) == (Code.POLICY_DENIED, "yes", False)

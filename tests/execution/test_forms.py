@@ -129,3 +129,8 @@ async def test_a_long_script_is_prepared_in_a_process_and_runs(bench):
 async def test_a_script_that_crashes_the_parser_leaves_the_gateway_running(bench):
     assert (await bench.error("{a:" * 87_000)).code is Code.SYNTAX_ERROR
     assert await bench.result("1 + 1") == 2
+
+
+async def test_a_timer_as_the_last_statement_is_awaited_and_is_no_result(bench):
+    assert await bench.result("setTimeout(() => erp.pay({ n: 7 }), 20);") is None
+    assert bench.upstream.calls == [("pay", {"n": 7})]

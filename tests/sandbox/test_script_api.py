@@ -192,10 +192,26 @@ async def test_work_that_is_never_awaited_still_finishes(pool):
         }
         main();
         clearTimeout(setTimeout(() => {}, 1e6));
-        setInterval(() => {}, 1e6);
+        clearInterval(setTimeout(() => {}, 1e6));
+        setInterval(() => {}, 1e6).unref();
     """
     ending = await pool.run(job(body), host)
     assert (ending.error, ending.output, len(host.asks)) == (None, "done\n", 3)
+
+
+@pytest.mark.parametrize(
+    "wait",
+    [
+        "api.import('m')",
+        "crypto.subtle.digest('SHA-256', new Uint8Array(1 << 22))",
+        "new Promise((go) => { const t = setInterval(() => go(clearInterval(t)), 20) })",
+    ],
+)
+async def test_whatever_unawaited_work_waits_for_it_goes_on(pool, wait):
+    host = answering(Answer())
+    body = f"(async () => {{ await {wait}; await crm.pay(); }})();"
+    ending = await pool.run(job(body, modules={"m": "export default () => ({})"}), host)
+    assert (ending.error, ending.timers_dropped, len(host.asks)) == (None, False, 1)
 
 
 async def test_a_script_that_returns_a_value_does_not_wait_for_a_spare_timer(pool):

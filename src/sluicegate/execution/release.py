@@ -32,6 +32,11 @@ _ROUNDED = Notice(
     "The script did floating-point arithmetic on a number with more digits than a float holds, "
     "so its answer may be rounded. Use Decimal.sum, or the methods of Decimal.",
 )
+_TIMERS_DROPPED = Notice(
+    "timers_dropped",
+    "The script gave its result while a timer was still set, so what waited on that timer did not "
+    "run. Await all work before returning: forEach does not wait for an async function.",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +91,8 @@ async def release(
         execution.notify(Notice("output_masked", message))
     if ending.rounded:
         execution.notify(_ROUNDED)
+    if ending.timers_dropped:
+        execution.notify(_TIMERS_DROPPED)
     return Released(output, result, error, masked.counts)
 
 

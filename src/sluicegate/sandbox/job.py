@@ -53,6 +53,7 @@ class Ending:
     output: str = field(default="", repr=False)
     output_cut: bool = False
     rounded: bool = False  # the script did float arithmetic on a number that no float holds
+    timers_dropped: bool = False  # it gave its result while a timer was still set
     result: bytes = field(default=b"null", repr=False)  # JSON
     error: GatewayError | None = None
 

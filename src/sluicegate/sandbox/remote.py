@@ -89,9 +89,14 @@ class Runners:
         try:
             async with asyncio.timeout(job.timeout_seconds + _SLACK_SECONDS):
                 end = await self._assign(stream, job, host)
-            error = read_error(end.error)
             return Ending(
-                isolation, end.output, end.output_cut, end.rounded, end.result_json, error
+                isolation,
+                output=end.output,
+                output_cut=end.output_cut,
+                rounded=end.rounded,
+                timers_dropped=end.timers_dropped,
+                result=end.result_json,
+                error=read_error(end.error),
             )
         except (*_STREAM_ERRORS, TimeoutError):
             message = (

@@ -91,6 +91,7 @@ class _Service(runner_pb2_grpc.RunnerServicer):
             result_json=ending.result,
             error=error_frame(ending.error),
             rounded=ending.rounded,
+            timers_dropped=ending.timers_dropped,
         )
         await gateway.send(pb.FromRunner(ending=frame))
         # The gateway hangs up once it has the ending. Were the runner first, an answer still on

@@ -166,6 +166,7 @@ class Sandbox:
             output=self._stdout.text,
             output_cut=self._stdout.cut,
             rounded=finish.rounded,
+            timers_dropped=finish.timers_dropped,
             result=b"null" if error else finish.result_json,
             error=error,
         )

@@ -160,10 +160,12 @@ class Ending(_message.Message):
     RESULT_JSON_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
     ROUNDED_FIELD_NUMBER: _builtins.int
+    TIMERS_DROPPED_FIELD_NUMBER: _builtins.int
     output: _builtins.str
     output_cut: _builtins.bool
     result_json: _builtins.bytes
     rounded: _builtins.bool
+    timers_dropped: _builtins.bool
     @_builtins.property
     def error(self) -> _gateway_pb2.Error:
         """Set if the script failed."""
@@ -176,10 +178,11 @@ class Ending(_message.Message):
         result_json: _builtins.bytes = ...,
         error: _gateway_pb2.Error | None = ...,
         rounded: _builtins.bool = ...,
+        timers_dropped: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "output", b"output", "output_cut", b"output_cut", "result_json", b"result_json", "rounded", b"rounded"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "output", b"output", "output_cut", b"output_cut", "result_json", b"result_json", "rounded", b"rounded", "timers_dropped", b"timers_dropped"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

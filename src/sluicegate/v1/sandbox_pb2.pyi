@@ -210,9 +210,12 @@ class Finish(_message.Message):
     RESULT_JSON_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
     ROUNDED_FIELD_NUMBER: _builtins.int
+    TIMERS_DROPPED_FIELD_NUMBER: _builtins.int
     result_json: _builtins.bytes
     rounded: _builtins.bool
     """The script did floating-point arithmetic on a number that a float cannot hold."""
+    timers_dropped: _builtins.bool
+    """The script gave its result while a timer was still set."""
     @_builtins.property
     def failure(self) -> Global___Failure:
         """Set if the script failed."""
@@ -223,10 +226,11 @@ class Finish(_message.Message):
         result_json: _builtins.bytes = ...,
         failure: Global___Failure | None = ...,
         rounded: _builtins.bool = ...,
+        timers_dropped: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "result_json", b"result_json", "rounded", b"rounded"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "result_json", b"result_json", "rounded", b"rounded", "timers_dropped", b"timers_dropped"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
