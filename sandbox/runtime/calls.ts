@@ -12,26 +12,42 @@ export function withinLimit(frame: Uint8Array, what: string): Uint8Array {
   throw refusal(FailureKind.SIZE, "LIMIT_EXCEEDED", 413, message);
 }
 
-/** JSON.stringify would turn a Map, a Set or a Promise into `{}`. */
+function invalid(message: string): Error {
+  return refusal(FailureKind.ARGUMENTS, "VALIDATION_FAILED", 400, message);
+}
+
+/** JSON.stringify would turn a Map, a Set, an iterator or a Promise into `{}`. */
 export function collection(key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  const refuse = (problem: string) =>
+    invalid(`${key ? JSON.stringify(key) : "The value"} is ${problem}.`);
   if (value instanceof Promise) {
-    const message = `${key ? JSON.stringify(key) : "The value"} is a Promise. Use await, or ` +
-      "await Promise.all(...) for a list.";
-    throw refusal(FailureKind.ARGUMENTS, "VALIDATION_FAILED", 400, message);
+    throw refuse("a Promise. Use await, or await Promise.all(...) for a list");
   }
-  if (value instanceof Map) return Object.fromEntries(value);
-  return value instanceof Set ? [...value] : value;
+  if (Symbol.asyncIterator in value) {
+    throw refuse("an async iterator. Use await Array.fromAsync(...)");
+  }
+  if (value instanceof Map) {
+    const object = Object.fromEntries(value);
+    if (Object.keys(object).length === value.size && !("[object Object]" in object)) return object;
+    throw refuse("a Map whose keys JSON cannot tell apart. Use [...map], a list of pairs");
+  }
+  return value instanceof Set || value instanceof Iterator ? [...value as Set<unknown>] : value;
 }
 
 function exactArgument(key: string, value: unknown): unknown {
+  const refuse = (problem: string) => invalid(`The argument ${JSON.stringify(key)} ${problem}.`);
+  if (!key.isWellFormed() || (typeof value === "string" && !value.isWellFormed())) {
+    throw refuse("holds half a character, as slice() can leave of an emoji. Use toWellFormed()");
+  }
   if (typeof value !== "number") return collection(key, value);
   if (Number.isFinite(value) && !mayBeRounded(value)) return value;
-  const problem = Number.isFinite(value)
-    ? "is too long for a JavaScript number and may have been rounded. Use a bigint, such as " +
-      "9007199254740993n, or pass on the value as a tool returned it"
-    : `is ${value}, which JSON cannot hold`;
-  const message = `The argument ${JSON.stringify(key)} ${problem}.`;
-  throw refusal(FailureKind.ARGUMENTS, "VALIDATION_FAILED", 400, message);
+  throw refuse(
+    Number.isFinite(value)
+      ? "is too long for a JavaScript number and may have been rounded. Use a bigint, such as " +
+        "9007199254740993n, or pass on the value as a tool returned it"
+      : `is ${value}, which JSON cannot hold`,
+  );
 }
 
 export class Calls {

@@ -3,7 +3,7 @@
 
 import { Execution } from "./execution.ts";
 import { attach } from "./link.ts";
-import { makeJsonExact } from "./numbers.ts";
+import { keepNumbersExact } from "./numbers.ts";
 import { captureConsole } from "./output.ts";
 import { decode } from "./wire.ts";
 
@@ -21,7 +21,7 @@ addEventListener("rejectionhandled", (event) => {
   execution?.unhandled.delete((event as PromiseRejectionEvent).promise);
 });
 captureConsole();
-makeJsonExact();
+keepNumbersExact();
 
 try {
   await attach(Deno.args[0], (message) => {

@@ -1,6 +1,8 @@
 // JSON whose numbers stay as they were sent. A number that a float holds is a plain number, a
 // longer integer is a bigint, and a longer fraction is a Decimal.
 
+import { builtIn } from "./background.ts";
+
 declare global {
   interface JSON {
     rawJSON(text: string): unknown;
@@ -56,7 +58,7 @@ function fitsFloat(text: string): boolean {
 }
 
 export class Decimal {
-  // Not a #private field, so that a copy by spread or structuredClone still holds the digits.
+  // Not a #private field, so that a copy by spread still holds the digits.
   readonly digits: string;
 
   constructor(value: Numeric) {
@@ -135,13 +137,12 @@ export function mayBeRounded(float: number): boolean {
 export function parse(text: string): unknown {
   // A reviver makes parsing many times slower, and few results need one.
   if (text.matchAll(SUSPECT).every(([, suspect]) => isPlain(suspect))) return parseFloats(text);
-  return parseFloats(
-    text,
-    (_, value, context?: { source: string }) =>
-      typeof value === "number" && (context!.source.length > 15 || /e/i.test(context!.source))
-        ? number(context!.source)
-        : value,
-  );
+  return parseFloats(text, exactly);
+}
+
+function exactly(_key: string, value: unknown, context?: { source?: string }): unknown {
+  const source = typeof value === "number" && context?.source;
+  return source && (source.length > 15 || /e/i.test(source)) ? number(source) : value;
 }
 
 function isPlain(suspect: string): boolean {
@@ -149,9 +150,33 @@ function isPlain(suspect: string): boolean {
   return !JSON_NUMBER.test(suspect) || typeof number(suspect) === "number";
 }
 
-/** Makes the script's own JSON.parse and JSON.stringify exact, for what it saves and reads back. */
-export function makeJsonExact(): void {
-  JSON.parse = (text, reviver) => reviver ? parseFloats(text, reviver) : parse(String(text));
+/** `copy`, with the Decimals of `original` in place of the plain objects that cloning made of them. */
+function withDecimals(original: unknown, copy: unknown, seen = new Set()): unknown {
+  if (original instanceof Decimal) return original;
+  if (typeof copy !== "object" || !copy || ArrayBuffer.isView(copy) || seen.has(copy)) return copy;
+  seen.add(copy);
+  if (copy instanceof Map || copy instanceof Set) {
+    const items = withDecimals([...original as Set<unknown>], [...copy], seen) as unknown[][];
+    copy.clear();
+    for (const item of items) copy instanceof Map ? copy.set(item[0], item[1]) : copy.add(item);
+  }
+  for (const [key, item] of Object.entries(copy)) {
+    if (typeof item !== "object") continue;
+    Reflect.set(copy, key, withDecimals(Reflect.get(original as object, key), item, seen));
+  }
+  return copy;
+}
+
+/** Makes the script's own JSON.parse, JSON.stringify and structuredClone keep numbers exact. */
+export function keepNumbersExact(): void {
+  JSON.parse = (text, reviver) => {
+    if (typeof reviver !== "function") return parse(String(text));
+    return parseFloats(text, function (...given) {
+      return Reflect.apply(reviver, this, given.with(1, exactly(...given)));
+    });
+  };
+  globalThis.structuredClone = <T>(value: T, options?: unknown) =>
+    withDecimals(value, builtIn.structuredClone(value, options)) as T;
   Object.defineProperty(BigInt.prototype, "toJSON", {
     value(this: bigint) {
       return JSON.rawJSON(String(this));

@@ -97,3 +97,45 @@ async def test_an_argument_that_is_no_longer_exact_is_not_sent(pool, value):
     error = await failure(pool, f"await crm.pay({{ account: {value} }})", host, args=ROW)
     assert (error.code, host.asks) == (Code.VALIDATION_FAILED, [])
     assert error.message.startswith('The argument "account" is')
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        "JSON.parse(JSON.stringify(args), (key, value) => value)",
+        "structuredClone(args)",
+        "structuredClone(new Map(Object.entries(args)))",
+        "structuredClone([new Set([args])])[0].values().next().value",
+        "structuredClone((args.self = args)).self",
+    ],
+)
+async def test_a_copy_keeps_its_numbers(pool, copy):
+    body = f"const copy = {copy}; delete copy.self; return crm.echo(copy)"
+    assert await result(pool, body, args=ROW) == exact.loads(ROW)
+
+
+async def test_a_reviver_still_gets_its_holder_and_the_source(pool):
+    body = "return JSON.parse('[1.50]', function (k, v, c) { return k ? [this[k], c.source] : v })"
+    assert await result(pool, body) == [[Decimal("1.5"), "1.50"]]
+
+
+async def test_an_iterator_is_sent_as_a_list(pool):
+    body = "return [await crm.echo(new Map([['a', 1]]).keys()), (function* () { yield 2 })()]"
+    assert await result(pool, body) == [["a"], [2]]
+
+
+@pytest.mark.parametrize(
+    ("value", "said"),
+    [
+        ("new Map([[{ id: 1 }, 5]])", "list of pairs"),
+        ("new Map([[1, 5], ['1', 6]])", "list of pairs"),
+        ("(async function* () {})()", "Array.fromAsync"),
+        ("'a😀'.slice(0, 2)", "half a character"),
+        ("{ ['😀'[0]]: 1 }", "half a character"),
+    ],
+)
+async def test_a_value_that_json_would_lose_is_not_sent(pool, value, said):
+    host = answering(Answer())
+    error = await failure(pool, f"await crm.put({{ value: {value} }})", host)
+    assert (error.code, host.asks) == (Code.VALIDATION_FAILED, [])
+    assert said in error.message
