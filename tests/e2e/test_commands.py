@@ -44,6 +44,12 @@ def test_run_reads_standard_input_and_exits_1_when_the_script_fails(site):
     assert row["authenticated_by"].startswith("cli:")
 
 
+def test_an_empty_principal_is_bad_usage(site):
+    done = site.cli("run", "-", "--as", "", stdin="1")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "name is empty" in done.stderr
+
+
 @pytest.mark.parametrize(
     ("file", "text", "words"),
     [

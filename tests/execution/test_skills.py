@@ -79,6 +79,20 @@ async def test_scripts_and_libraries_can_both_be_imported(bench):
     assert [name for name, _ in bench.upstream.calls] == ["echo", "echo"]
 
 
+@pytest.mark.parametrize("start", ["await pay(args);", "const paid = await pay(args);\npaid"])
+async def test_a_skill_that_starts_itself_is_not_run_twice_by_an_import(bench, start):
+    await save(bench, "payer", f"export const pay = (input) => erp.pay(input);\n{start}")
+    error = await bench.error("\nimport pay from './skills/payer'; await pay({ n: 1 })")
+    assert "import.meta.main" in error.message
+    assert (error.details["line"], bench.upstream.calls) == (2, [])
+
+
+async def test_a_commonjs_skill_has_its_exports(bench):
+    code = "function twice(n) { return 2 * n }\nmodule.exports = { double: twice, rate: 3 };"
+    await save(bench, "maths", code)
+    assert await bench.result("import { double, rate } from './skills/maths'; double(rate)") == 6
+
+
 async def test_a_bad_import_cites_the_line_of_the_import(bench):
     await save(bench, "one", "import './skills/two.ts';")
     await save(bench, "two", "import './skills/one.ts';")

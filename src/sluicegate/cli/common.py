@@ -20,6 +20,13 @@ T = TypeVar("T")
 DEFAULT_CONFIG = Path("sluicegate.toml")
 DEFAULT_PRINCIPAL = "local"
 
+
+def _named(principal: str) -> str:
+    if not principal.strip():  # as when the shell variable in `--as "$WHO"` is not set
+        raise typer.BadParameter("The principal's name is empty.")
+    return principal
+
+
 ConfigOption = Annotated[
     Path,
     typer.Option(
@@ -27,7 +34,9 @@ ConfigOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-AsOption = Annotated[str, typer.Option("--as", metavar="PRINCIPAL", help="Act as this principal.")]
+AsOption = Annotated[
+    str, typer.Option("--as", metavar="PRINCIPAL", help="Act as this principal.", callback=_named)
+]
 RoleOption = Annotated[
     list[str] | None, typer.Option("--role", metavar="ROLE", help="A role of that principal.")
 ]

@@ -50,7 +50,8 @@ def _blocks(text: str) -> Iterator[tuple[int, int]]:
     while opening := _OPENING.search(text, at):
         mark, language = opening[1], opening[2].lower()
         # A model may put the closing fence at the end of its last line, or leave it out.
-        fence = rf"(?<![\\{mark[0]}]){mark[0]}{{{len(mark)},}}+[ \t]*+$"
+        # One after ` * ` or `// ` ends an example in a comment.
+        fence = rf"(?<![\\{mark[0]}])(?<!\* )(?<!// ){mark[0]}{{{len(mark)},}}+[ \t]*+$"
         closing = re.compile(fence, re.MULTILINE).search(text, opening.end())
         end, at = closing.span() if closing else (len(text), len(text))
         if language in _LANGUAGES:

@@ -3,16 +3,15 @@
 Every edit keeps its line breaks, so an error's line is the author's line.
 """
 
-import bisect
 import json
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from sluicegate.execution.imports import NAMESPACE, Import, is_type_only, renamings
+from sluicegate.execution.functions import LITERALS, Functions, module_exports
+from sluicegate.execution.imports import IS_MAIN, NAMESPACE, Import, is_type_only, renamings
 from sluicegate.execution.syntax import (
     TYPES,
     VARIABLES,
@@ -20,6 +19,7 @@ from sluicegate.execution.syntax import (
     bare,
     bound_names,
     line,
+    literal,
     parts,
     syntax_error,
     text,
@@ -28,7 +28,6 @@ from sluicegate.execution.syntax import (
 _API = "$sluicegate"
 _DEFAULT = f"{_API}Default"
 
-_FUNCTIONS = {"arrow_function", "function_expression"}
 _ERASED = TYPES | {"hash_bang_line", "import_statement"}
 # Statements that do nothing where they stand.
 _INERT = _ERASED | {
@@ -38,7 +37,8 @@ _INERT = _ERASED | {
     "function_signature",
     "generator_function_declaration",
 }
-_SHORTHAND_OBJECT = re.compile(r"\{\s*[\w$]+\s*\}")  # the grammar reads `{ total }` as a block
+# The grammar reads `{ count, total }` as a block.
+_SHORTHAND_OBJECT = re.compile(r"\{\s*[\w$]+(?:\s*,\s*[\w$]+)*\s*\}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +75,8 @@ class _Body:
         self._imports = imports
         self._edits: dict[tuple[int, int], str] = {}
         self._hoisted: list[str] = []
-        self._functions = _top_level_functions(syntax.statements)
-        self._calls = _Calls(syntax, self._functions)
+        self._functions = Functions(syntax)
+        self._acting = [statement for statement in syntax.statements if _acts(statement)]
         self.exports: dict[str, str] = {}  # exported name to local name
 
         for statement in syntax.statements:
@@ -84,11 +84,19 @@ class _Body:
                 self._replace(statement, ";")
             elif statement.type == "export_statement":
                 self._export(statement)
-            elif value := _module_exports(statement):
+            elif value := module_exports(statement):
                 self._export_default(statement, value)
         self._link()
 
     def library(self) -> str:
+        entry = self.exports.get("default") or self.exports.get("main") or self._sole_export()
+        acting = [s for s in self._acting if not _only_declares(s) and not _only_when_main(s)]
+        if entry in self._functions.started_by(acting):
+            message = (
+                f"This skill calls {entry}() itself, so an import would run it an extra time. "
+                "Save it with that call inside `if (import.meta.main) { ... }`."
+            )
+            return f"throw new Error({json.dumps(message)});"
         fields = [f"[{json.dumps(name)}]: {local}" for name, local in self.exports.items()]
         exports = f"{{ {', '.join(fields)} }}"
         default = self._sole_export() or exports
@@ -97,42 +105,42 @@ class _Body:
     def script(self) -> str:
         """The script's value is what it returns, its entry function's, or its last expression."""
         entry = self.exports.get("default")
-        if entry is None or entry in self._calls.started:
+        if entry is None or entry in self._functions.started:
             entry = self._final_expression()
         ending = f'return typeof {entry} === "function" ? {entry}(args) : {entry};'
         return self._render(ending if entry else "", is_main=True)
 
     def _final_expression(self) -> str | None:
         """Return it if there is one. Gives the name of a value that is still to be called."""
-        acting = [s for s in self._syntax.statements if _acts(s)]
-        last = acting[-1] if acting else None
+        last = self._acting[-1] if self._acting else None
         if last and last.type == "statement_block" and _SHORTHAND_OBJECT.fullmatch(text(last)):
             value = last
         elif last and last.type == "expression_statement":
             value = parts(last)[0]
         else:
-            return self._uncalled_entry(acting)
+            return self._uncalled_entry()
         name = text(bare(value))
-        if name in self._functions:
-            return None if name in self._calls.started else name
-        if bare(value).type in _FUNCTIONS:
+        if name in self._functions.names:
+            return None if name in self._functions.started else name
+        if bare(value).type in LITERALS:
             self._surround(value, f"const {_API}Entry = (", ");")
             return f"{_API}Entry"
+        if "main" in self._functions.unused and "default" not in self.exports:
+            return "main"
         if value.type != "internal_module":
             self._surround(value, "return (", ");")
         return None
 
-    def _uncalled_entry(self, acting: Sequence[Node]) -> str | None:
+    def _uncalled_entry(self) -> str | None:
         """A function that the author must have meant to run, since nothing else would."""
-        unused = self._functions.keys() - self._calls.used
-        if "main" in self._functions and "main" not in self._calls.started:
+        if "main" in self._functions.names - self._functions.started:
             return "main"
-        if not all(_only_declares(statement) for statement in acting):
-            return None
-        return unused.pop() if len(unused) == 1 else None
+        if len(self._functions.unused) == 1 and all(map(_only_declares, self._acting)):
+            return next(iter(self._functions.unused))
+        return None
 
     def _sole_export(self) -> str | None:
-        functions = [local for local in self.exports.values() if local in self._functions]
+        functions = [local for local in self.exports.values() if local in self._functions.names]
         return functions[0] if len(functions) == 1 else None
 
     def _export(self, statement: Node) -> None:
@@ -157,7 +165,21 @@ class _Body:
         self._edits[statement.start_byte, value.start_byte] = f"const {_DEFAULT} = ("
         self._edits[value.end_byte, value.end_byte] = ");"
         name = text(bare(value))
-        self.exports["default"] = name if name in self._functions else _DEFAULT
+        members = self._members(bare(value))
+        if self._functions.names.isdisjoint(members.values()):
+            self.exports["default"] = name if name in self._functions.names else _DEFAULT
+        else:  # `module.exports = { main }` is CommonJS for `export { main }`
+            self.exports |= members
+
+    def _members(self, value: Node) -> dict[str, str]:
+        """For an object literal, each key and an expression for its value."""
+        members = {}
+        for part in parts(value) if value.type == "object" else ():
+            key = part.child_by_field_name("key") or part.child_by_field_name("name") or part
+            name, local = literal(key) or text(key), text(part.child_by_field_name("value") or part)
+            is_function = local in self._functions.names
+            members[name] = local if is_function else f"{_DEFAULT}[{json.dumps(name)}]"
+        return members
 
     def _link(self) -> None:
         statements = self._syntax.statements
@@ -191,36 +213,16 @@ class _Body:
 
     def _render(self, ending: str, *, is_main: bool) -> str:
         edits = dict(self._edits)
-        for place in self._syntax.all("meta_property"):
-            access = place.parent.node
-            if text(place.node) == "import.meta" and text(access) == "import.meta.main":
-                edits[access.start_byte, access.end_byte] = json.dumps(is_main)
+        for place in (*self._syntax.all("meta_property"), *self._syntax.uses.get("module", ())):
+            test = place.parent.node
+            if IS_MAIN.fullmatch(text(test)):
+                edits[test.start_byte, test.end_byte] = json.dumps(is_main)
         return f"{' '.join(self._hoisted)}{edited(self._syntax, edits)}\n;{ending}"
 
 
-class _Calls:
-    """Which top-level functions the script uses itself. One that it starts must not run twice."""
-
-    def __init__(self, syntax: Syntax, functions: Mapping[str, Node]) -> None:
-        spans = sorted((node.start_byte, node.end_byte, name) for name, node in functions.items())
-        uses: defaultdict[str | None, set[str]] = defaultdict(set)  # by user; None is the top level
-        for name in functions:
-            for place in syntax.uses.get(name, ()):
-                at = place.node.start_byte
-                _, end, around = spans[bisect.bisect(spans, (at + 1,)) - 1]
-                user = around if functions[around].start_byte <= at < end else None
-                if user != name and not _only_names(place.wrapped.parent.node):
-                    uses[user].add(name)
-        self.used = set[str]().union(*uses.values())
-        self.started: set[str] = set()
-        reached = uses[None]
-        while reached:
-            self.started |= reached
-            reached = set[str]().union(*(uses[name] for name in reached)) - self.started
-
-
 def _acts(statement: Node) -> bool:
-    return statement.type not in _INERT and not _module_exports(statement)
+    is_directive = text(statement).strip("\"';") == "use strict"
+    return statement.type not in _INERT and not is_directive and not module_exports(statement)
 
 
 def _only_declares(statement: Node) -> bool:
@@ -230,32 +232,6 @@ def _only_declares(statement: Node) -> bool:
     return statement.type in ("class_declaration", "enum_declaration")
 
 
-def _only_names(parent: Node) -> bool:
-    """Whether a function that stands in `parent` is only exported or pointed at."""
-    naming = ("export_statement", "export_specifier", "expression_statement")
-    return parent.type in naming or _assigns_exports(parent)
-
-
-def _assigns_exports(node: Node) -> bool:
-    is_assignment = node.type == "assignment_expression"
-    return is_assignment and text(node.child_by_field_name("left")) == "module.exports"
-
-
-def _module_exports(statement: Node) -> Node | None:
-    """The `x` of `module.exports = x`."""
-    if statement.type == "expression_statement" and _assigns_exports(parts(statement)[0]):
-        return parts(statement)[0].child_by_field_name("right")
-    return None
-
-
-def _top_level_functions(statements: Sequence[Node]) -> dict[str, Node]:
-    functions = {}
-    for statement in statements:
-        declaration = statement.child_by_field_name("declaration") or statement
-        for node in parts(declaration) if declaration.type in VARIABLES else [declaration]:
-            value = (
-                node.child_by_field_name("value") if node.type == "variable_declarator" else None
-            )
-            if node.type == "function_declaration" or (value and bare(value).type in _FUNCTIONS):
-                functions[text(node.child_by_field_name("name"))] = node
-    return functions
+def _only_when_main(statement: Node) -> bool:
+    condition = text(statement.child_by_field_name("condition"))
+    return statement.type == "if_statement" and bool(IS_MAIN.search(condition))

@@ -15,6 +15,7 @@ CLIENT = f"{SERVICES}/client"
 UTILS = f"{SERVICES}/utils"
 SKILLS = "skills"
 NAMESPACE = "*"
+IS_MAIN = re.compile(r"import\.meta\.main|require\.main\s*===?\s*module")
 
 _FS = re.compile(r"(node:)?fs(/promises)?")
 _OURS = re.compile(r"(?>\.{0,2}/|@/)*+(mcp_services|servers|skills)(?:/(.*?))?(?:\.m?[jt]s|/)?")

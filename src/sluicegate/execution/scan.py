@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sluicegate.core.errors import Code, GatewayError
-from sluicegate.execution.imports import Import, canonical
+from sluicegate.execution.imports import IS_MAIN, Import, canonical
 from sluicegate.execution.syntax import (
     Place,
     Syntax,
@@ -81,7 +81,8 @@ def _globals(syntax: Syntax) -> Iterator[Finding]:
                 yield Finding(line(place.node), _FORBIDDEN[found[0]], f"`{found[0]}`")
     if "require" not in syntax.declared:
         for place in syntax.uses.get("require", ()):
-            if not called(place) and not _only_tests(place):
+            asks_if_main = IS_MAIN.fullmatch(text(place.parent.parent.node))
+            if not called(place) and not _only_tests(place) and not asks_if_main:
                 yield Finding(line(place.node), "import", "`require` as a value")
 
 

@@ -91,9 +91,12 @@ def parse(script: str) -> Syntax:
     script = unfence_line(script)
     source = _encode(script)
     root = _tree(source)
-    if (row := first_fence(script)) is not None and not _in_comment(root, row):
+    if (row := first_fence(script)) is not None and not _is_quoted(root, row):
         source = _encode(unfence(script))
         root = _tree(source)
+    if root.has_error and (wrapped := _with_final_object(source)):
+        retried = _tree(wrapped)
+        source, root = (source, root) if retried.has_error else (wrapped, retried)
     if root.has_error:
         raise _first_error(root)
     return _index(source, root)
@@ -183,9 +186,17 @@ def _tree(source: bytes) -> Node:
     return Parser(_TYPESCRIPT).parse(source).root_node
 
 
-def _in_comment(root: Node, row: int) -> bool:
+def _is_quoted(root: Node, row: int) -> bool:
     node = root.descendant_for_point_range((row, 0), (row, 1))
-    return not root.has_error and node is not None and node.type == "comment"
+    return not root.has_error and node is not None and node.type in ("comment", "string_fragment")
+
+
+def _with_final_object(source: bytes) -> bytes | None:
+    """A last line such as `{ count, total: sum }` in parentheses, so that it is not a block."""
+    before, brace, rest = source.rpartition(b"\n{")
+    if not brace or not (rest := rest.rstrip(b"; \t\n")).endswith(b"}"):
+        return None
+    return before + b"\n;({" + rest + b")"
 
 
 def _first_error(node: Node) -> GatewayError:

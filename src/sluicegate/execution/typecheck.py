@@ -24,7 +24,7 @@ _OPTIONS = {
     "noImplicitOverride": False,
     "types": ["./mcp_services/globals.d.ts", "./common.d.ts"],
 }
-_COMMON_JS = "declare function require(name: string): any;\ndeclare const module: any;\n"
+_COMMON_JS = "declare const require: any;\ndeclare const module: any;\n"
 _FS = """\
 const files = fs;
 export default files;
