@@ -16,7 +16,7 @@ _ONE_HEADING = re.compile(r'"?\w+(?: \w+)?"?\r?\n')
 _SENTENCE = re.compile(r"[^\W\d]{2} [^\W\d]{2}")
 _RULING = re.compile(r" *:?-+:? *")  # under the headings in Markdown
 _TAG = re.compile(r"<(/?)(table|tr|th|td|dt|dd)\b[^<>]{0,1000}+>", re.IGNORECASE)
-_ONLY_TEXT = re.compile(r"(?:\s|<[^<>]*+>)*+([^<>]++)(?:\s|<[^<>]*+>)*+")
+_ONLY_TEXT = re.compile(r"(?>\s|<[^<>]*+>)*+([^<>]++)(?>\s|<[^<>]*+>)*+")
 
 
 @dataclass(frozen=True, slots=True)
