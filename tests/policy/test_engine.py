@@ -231,8 +231,10 @@ async def test_a_frozen_opa_refuses_calls(tmp_path, sqlite_state):
     async with engine_on(write(tmp_path / "policy", ALLOW_ALL), sqlite_state) as engine:
         await engine.decide(call())
         evaluator_of(engine)._client.timeout = 0.1
-        os.kill(evaluator_of(engine).child.process.pid, signal.SIGSTOP)
-        await eventually(lambda: not evaluator_of(engine).child.is_surely_running())
+        pid = evaluator_of(engine).child.process.pid
+        os.kill(pid, signal.SIGSTOP)
+        # Its threads stop one by one, and can answer until the kernel reports the last.
+        await eventually(lambda: os.waitid(os.P_PID, pid, os.WSTOPPED | os.WNOHANG))
         with pytest.raises(GatewayError, match="did not answer"):
             await engine.decide(call())
 
